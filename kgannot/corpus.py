@@ -1,0 +1,29 @@
+"""Sentences and their mentions, as every stage and file format sees them."""
+
+from msgspec import Struct
+
+COARSE_LABELS = ("PER", "LOC", "ORG", "MISC")
+
+
+class Mention(Struct, frozen=True, gc=False):
+    """A labelled span of tokens; `end` is exclusive."""
+
+    start: int
+    end: int
+    label: str
+    entity: str | None = None
+    source: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.start < self.end:
+            raise ValueError(f"a mention cannot run from token {self.start} to token {self.end}")
+
+
+class Sentence(Struct, frozen=True, gc=False):
+    tokens: list[str]
+    mentions: list[Mention]
+    text: str | None = None
+    id: str | None = None
+    title: str | None = None
+    pivot: str | None = None
+    domain: str | None = None

@@ -1,0 +1,1 @@
+"""The crawler: from the graph and the articles to sentences and mentions."""

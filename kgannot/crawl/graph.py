@@ -1,0 +1,84 @@
+"""One shard's part of the knowledge graph, and what lies one or two hops from each pivot."""
+
+from typing import Any, NamedTuple
+
+import networkx as nx
+import numpy as np
+
+from kgannot.crawl.index import GraphIndex
+from kgannot.text.keys import Integers, ranges
+
+_NO_EDGES: dict[int, Any] = {}
+
+
+class FineLabel(NamedTuple):
+    name: str
+    domain: str | None
+
+
+class ShardGraph:
+    """Holds only the paths from the shard's pivots that end at a name found in its text."""
+
+    def __init__(self, index: GraphIndex, pivots: Integers, named: Integers) -> None:
+        self.index = index
+        is_named = np.zeros(len(index.ids), bool)
+        is_named[named] = True
+        sources, first = self._edges_of(pivots)
+        neighbours, second = self._edges_of(np.unique(index.targets[first]))
+        useful = ~index.incoming[second] & is_named[index.targets[second]]
+        neighbours, second = neighbours[useful], second[useful]
+        is_named[neighbours] = True
+        useful = is_named[index.targets[first]]
+        # Two graphs, since only the first hop may go against an edge.
+        self.first_hops = self._graph(sources[useful], index.targets[first[useful]], first[useful])
+        self.second_hops = self._graph(neighbours, index.targets[second], second)
+        self.successors: dict[int, Any] = dict(self.first_hops.adjacency())
+        self.predecessors: dict[int, Any] = dict(self.second_hops.reverse(copy=False).adjacency())
+
+    def _edges_of(self, nodes: Integers) -> tuple[Integers, Integers]:
+        edges, owners = ranges(self.index.edge_offsets[nodes], self.index.edge_offsets[nodes + 1])
+        return nodes[owners], edges
+
+    @staticmethod
+    def _graph(sources: Integers, targets: Integers, edges: Integers) -> "nx.DiGraph[int]":
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        # Backwards, so that of two edges between the same nodes the earlier one stays.
+        rows = zip(sources[::-1].tolist(), targets[::-1].tolist(), edges[::-1].tolist(), strict=True)
+        graph.add_weighted_edges_from(rows, weight="edge")
+        return graph
+
+
+class Neighbourhood:
+    """The graph as one article's central pivot node sees it."""
+
+    def __init__(self, graph: ShardGraph, pivot: int) -> None:
+        self.pivot = pivot
+        self.first_order: dict[int, Any] = graph.successors.get(pivot, _NO_EDGES)
+        self._predecessors = graph.predecessors
+        self._index = graph.index
+        self._labels: dict[int, FineLabel] = {}
+
+    def is_incoming(self, node: int) -> bool:
+        return self._index.incoming.item(self.first_order[node]["edge"])
+
+    def is_second_order(self, node: int) -> bool:
+        return not self.first_order.keys().isdisjoint(self._predecessors.get(node, _NO_EDGES).keys())
+
+    def label(self, node: int) -> FineLabel:
+        """The property that reaches a node, after its owner's type (`film_director`), or else `<type>_name`."""
+        if (label := self._labels.get(node)) is None:
+            label = self._labels[node] = self._label(node)
+        return label
+
+    def _label(self, node: int) -> FineLabel:
+        owner, edge = node, None
+        if node in self.first_order:
+            if not self.is_incoming(node):
+                owner, edge = self.pivot, self.first_order[node]["edge"]
+        elif node != self.pivot and self.is_second_order(node):
+            paths = self._predecessors[node]
+            owner = min(paths.keys() & self.first_order.keys(), key=lambda via: self.first_order[via]["edge"])
+            edge = paths[owner]["edge"]
+        kind = self._index.kind(owner)
+        reached_by = "name" if edge is None else self._index.property_names[self._index.properties.item(edge)]
+        return FineLabel(f"{kind.name}_{reached_by}", kind.domain)

@@ -1,0 +1,1 @@
+"""Graph and Wikipedia dumps into the store."""

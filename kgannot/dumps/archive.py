@@ -1,0 +1,96 @@
+"""A dump's bytes, whatever compressed them, cut into blocks of whole records."""
+
+import hashlib
+import lzma
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from io import BufferedIOBase
+from pathlib import Path
+from typing import cast
+
+import indexed_bzip2
+from isal import igzip, isal_zlib
+
+from kgannot.errors import FileError
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+MAX_RECORD_BYTES = 256 << 20
+_READ_ERRORS = (EOFError, OSError, RuntimeError, ValueError, isal_zlib.error, lzma.LZMAError, zstd.ZstdError)
+
+
+@dataclass
+class Tally:
+    """What a block or a file gave, and what it dropped."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    unrendered_templates: Counter[str] = field(default_factory=Counter)
+
+    def add(self, other: "Tally") -> None:
+        self.counts.update(other.counts)
+        self.unrendered_templates.update(other.unrendered_templates)
+
+
+@dataclass(frozen=True)
+class Archive:
+    path: Path
+    stream: BufferedIOBase
+    bytes_read: Callable[[], int]  # of the file itself
+
+    def read(self, size: int) -> bytes:
+        try:
+            return self.stream.read(size)
+        except _READ_ERRORS as error:
+            raise FileError(self.path, "the archive is cut off or damaged; download it again") from error
+
+    def blocks(self, record_end: bytes, size: int) -> Iterator[tuple[bytes | memoryview, ...]]:
+        """Blocks in pieces, which saves copying. Each ends with `record_end`, but for the last: what is left."""
+        pending: list[bytes] = []
+        while chunk := self.read(size):
+            cut = chunk.rfind(record_end)
+            if cut < 0:
+                pending.append(chunk)
+                if len(pending) * size > MAX_RECORD_BYTES:
+                    raise FileError(self.path, f"has a record of over {MAX_RECORD_BYTES >> 20} MiB, which is the limit")
+                continue
+            cut += len(record_end)
+            yield *pending, memoryview(chunk)[:cut]
+            pending = [chunk[cut:]]
+        yield tuple(pending)
+
+
+@contextmanager
+def open_archive(path: Path, threads: int = 1) -> Iterator[Archive]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise FileError(path, error.strerror or str(error)) from None
+    with file:
+        if not path.is_file():
+            raise FileError(path, "is not a regular file; save the dump first")
+        magic = file.peek(6)
+        if magic.startswith(b"BZh"):
+            with indexed_bzip2.open(str(path), parallelization=threads) as stream:
+                yield Archive(path, stream, lambda: stream.tell_compressed() // 8)
+            return
+        openers: dict[bytes, Callable[..., object]] = {
+            b"\x1f\x8b": igzip.open,
+            b"\xfd7zXZ": lzma.open,
+            b"\x28\xb5\x2f\xfd": zstd.open,
+        }
+        opener = next((opener for start, opener in openers.items() if magic.startswith(start)), lambda plain: plain)
+        yield Archive(path, cast(BufferedIOBase, opener(file)), file.tell)
+
+
+def fingerprint(path: Path) -> str:
+    """Tells whether this very file was loaded before. Hashing all of a full dump would take many minutes."""
+    status = path.stat()
+    with path.open("rb") as file:
+        start = file.read(1 << 20)
+    return hashlib.sha256(b"%d %d %b" % (status.st_size, status.st_mtime_ns, start)).hexdigest()

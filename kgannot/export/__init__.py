@@ -1,0 +1,1 @@
+"""The stored corpus as files, with a dataset card."""

@@ -1,0 +1,8 @@
+"""The choices that the library and the command line share. Importing this costs nothing."""
+
+DEFAULT_STORE = "kgannot.duckdb"
+METHODS = ("extended", "paper")
+CORPUS_FORMATS = ("jsonl", "conll", "twnertc", "parquet")
+GRAINS = ("coarse", "fine")
+DENOISINGS = ("none", "di", "dd")
+QUERY_FORMATS = ("table", "csv", "json", "parquet")

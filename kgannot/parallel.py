@@ -1,0 +1,86 @@
+"""Running a function over shards on all cores, with results in the shards' order."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from kgannot.errors import KgannotError
+
+Shard = TypeVar("Shard")
+Result = TypeVar("Result")
+
+
+def worker_count(workers: int | None) -> int:
+    if workers is not None and workers < 1:
+        raise KgannotError(f"workers must be at least 1, not {workers}")
+    return workers or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+
+
+@dataclass(frozen=True)
+class Pool:
+    executor: Executor
+    size: int
+
+    @property
+    def window(self) -> int:
+        """The most shards that are under way at once."""
+        return 2 * self.size + 1
+
+    def map(self, function: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
+        """Like `Executor.map`, which would read all shards into memory first."""
+        pending: deque[Future[Result]] = deque()
+        for shard in shards:
+            pending.append(self.executor.submit(function, shard))
+            if len(pending) == self.window:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+
+
+@contextmanager
+def open_pool(workers: int | None) -> Iterator[Pool]:
+    size = worker_count(workers)
+    # Forked workers start at once, and do not run the caller's script again.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+    executor = ThreadPoolExecutor(1) if size == 1 else ProcessPoolExecutor(size, context, _start_worker)
+    try:
+        executor.submit(int)  # Fork now, before the store starts threads and fills memory.
+        yield Pool(executor, size)
+    except BrokenExecutor:
+        raise KgannotError("a worker process died, perhaps for lack of memory; try fewer --workers") from None
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent answers Ctrl-C for all.
+    gc.freeze()
+    gc.set_threshold(200_000)  # Shards make many objects and few cycles.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+@contextmanager
+def progress(label: str, total: int | None, unit: str) -> Iterator[Callable[[int], object]]:
+    """Yield a function that reports how much is done so far. It draws on stderr, and only on a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=label, total=total, unit=unit, unit_scale=True, leave=False, delay=0.5) as bar:
+        yield lambda done: bar.update(done - bar.n)

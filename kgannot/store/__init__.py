@@ -1,0 +1,1 @@
+"""The DuckDB store: its schema, transactions and stage records."""

@@ -1,0 +1,1 @@
+"""Languages, sentences, tokens and match keys."""

@@ -1,0 +1,74 @@
+"""What kgannot knows about a language. It is all data, in `languages/<code>.toml`."""
+
+from functools import cache
+from importlib.resources import files
+
+import msgspec
+
+from kgannot.errors import check_choice
+
+
+class Wiki(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The habits of a language's Wikipedia. Names are in lower case; patterns match a whole name."""
+
+    hidden_namespaces: frozenset[str]
+    link_trail: str
+    closing_sections: frozenset[str]
+    disambiguation_templates: str
+    silent_templates: str
+    templates: dict[str, str]
+
+
+class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
+    code: str
+    name: str
+    case_pairs: dict[str, str]  # small letter to capital, where Unicode's default is wrong
+    same_letters: dict[str, str]  # small letters that count as one in a name
+    attached_suffixes: bool  # what follows an apostrophe stays on its token
+    dotted_ordinals: bool
+    abbreviations: frozenset[str]  # never end a sentence
+    final_abbreviations: frozenset[str]  # end one if a capital follows
+    ordinal_heads: frozenset[str]  # nouns that show the number before them to be an ordinal
+    months: tuple[str, ...]
+    day_formats: tuple[str, ...]
+    month_format: str
+    decimal_mark: str
+    group_mark: str
+    range_words: dict[str, str]
+    function_words: frozenset[str]
+    capitalized_words: frozenset[str]  # take a capital without being names
+    name_like_words: frozenset[str]  # ordinary words that are also well-known names
+    demonym_ending: str  # pattern for the end of a word made from a place name
+    place_suffix: str  # pattern for a suffix that places take and people seldom do
+    nationalities: dict[str, str]  # word to the country's item
+    language_names: dict[str, str]
+    wiki: Wiki
+
+    def lower(self, text: str) -> str:
+        for small, capital in self.case_pairs.items():
+            text = text.replace(capital, small)
+        return text.lower()
+
+    def title_key(self, title: str) -> str:
+        """A page title or link target as MediaWiki stores it."""
+        title = " ".join(title.partition("#")[0].replace("_", " ").split())
+        first = title[:1]
+        capital = self.case_pairs.get(first) or first.upper()
+        return capital + title[1:] if len(capital) == 1 else title
+
+    def spell_date(self, year: int, month: int = 0, day: int = 0) -> list[str]:
+        """The ways to write a date, the usual one first."""
+        if not month:
+            return [str(year)]
+        formats = self.day_formats if day else (self.month_format,)
+        return [form.format(year=year, month=self.months[month - 1], day=day) for form in formats]
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return get_language, (self.code,)
+
+
+@cache
+def get_language(code: str) -> Language:
+    folder = files("kgannot.text") / "languages"
+    check_choice("language", code, tuple(sorted(file.name.removesuffix(".toml") for file in folder.iterdir())))
+    return msgspec.toml.decode((folder / f"{code}.toml").read_bytes(), type=Language)
