@@ -52,7 +52,7 @@ def main(stages, peers, work, json_megabytes, runs):
         if suffix in stages:
             load_wikidata(suffix)
     if "xml" in stages:
-        load_wikipedia("en", inputs.ENGLISH_ARTICLES, 9)
+        load_wikipedia("en", inputs.ENGLISH_ARTICLES, 11)
         load_wikipedia("tr", [inputs.TURKISH_ARTICLES], 4)
     if "crawl" in stages:
         crawl(work, store, peers, runs)

@@ -14,7 +14,9 @@ KGANNOT = [sys.executable, "-m", "kgannot"]
 def timed(*commands):
     """Seconds that the commands take when they all start at once."""
     start = time.perf_counter()
-    processes = [subprocess.Popen(list(map(str, c)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for c in commands]
+    processes = [
+        subprocess.Popen(list(map(str, c)), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) for c in commands
+    ]
     for process in processes:
         errors = process.communicate()[1]
         if process.returncode:
@@ -25,4 +27,7 @@ def timed(*commands):
 def compare(name, amount, unit, ours, peer, runs):
     """Alternate two timing functions, so that a noisy minute hits both, and print their median rates."""
     mine, theirs = (statistics.median(times) for times in zip(*((ours(), peer()) for _ in range(runs)), strict=True))
-    print(f"| {name} | {amount:,.0f} {unit} | {amount / mine:,.1f}/s | {amount / theirs:,.1f}/s | {theirs / mine:.1f}× |", flush=True)
+    print(
+        f"| {name} | {amount:,.0f} {unit} | {amount / mine:,.1f}/s | {amount / theirs:,.1f}/s | {theirs / mine:.1f}× |",
+        flush=True,
+    )

@@ -36,7 +36,11 @@ def _renumbered(text, kind, number, copy):
 def wikipedia_dump(path, sources, copies):
     """Returns the size in MB."""
     texts = [bz2.decompress(source.read_bytes()).decode() for source in sources]
-    pages = {re.search("<title>(.*)</title>", page)[1]: page for text in texts for page in re.findall(r"(?s)  <page>.*?</page>\n", text)}
+    pages = {
+        re.search("<title>(.*)</title>", page)[1]: page
+        for text in texts
+        for page in re.findall(r"(?s)  <page>.*?</page>\n", text)
+    }
     with path.open("w", encoding="utf-8") as dump:
         dump.write(texts[0][: texts[0].index("  <page>")])
         for copy in range(copies):
@@ -62,4 +66,5 @@ def turkish_graph(path, copies):
 
 
 def _copy_title(title, copy):
-    return f"{title} ({copy})" if copy else title
+    # In front, since shards go by title: copies side by side would share their names, which real articles do not.
+    return f"{copy}-{title}" if copy else title

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kgannot import api
-from kgannot.cli.common import FILE, db_option, json_option, lang_option, list_counts, marked_text, print_json, workers_option
+from kgannot.cli.common import (
+    FILE,
+    db_option,
+    json_option,
+    lang_option,
+    list_counts,
+    marked_text,
+    print_json,
+    workers_option,
+)
 from kgannot.options import CORPUS_FORMATS, DEFAULT_STORE, DENOISINGS, GRAINS, METHODS
 
 if TYPE_CHECKING:
@@ -52,7 +61,7 @@ def _print_demo(db: Path) -> None:
     click.echo("\nThe demo's articles are model-written. Some of their sentences:\n")
     for sentence in [s for s in richest_first if by_domain[s.domain] is s and s.domain][:_DEMO_SENTENCES]:
         spans = [(mention.start, mention.end, mention.label) for mention in sentence.mentions]
-        click.echo(f"  {sentence.domain:<11} {marked_text(sentence.text or '', sentence.tokens, spans)}")
+        click.echo(f"  {sentence.domain:<13} {marked_text(sentence.text or '', sentence.tokens, spans)}")
     click.echo("\nTry next:\n")
     store = "" if db == Path(DEFAULT_STORE) else f" --db {shlex.quote(str(db))}"
     for command in (

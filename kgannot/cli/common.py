@@ -37,7 +37,8 @@ def marked_text(text: str, tokens: Sequence[str], spans: Iterable[tuple[int, int
     for token in tokens:
         start = text.index(token, bounds[-1][1])
         bounds.append((start, start + len(token)))
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, label in spans:
         first, last = bounds[start + 1][0], bounds[end][1]
         pieces += text[position:first], click.style(f"⟦{text[first:last]}|{label}⟧", fg=_COLOURS.get(label, "cyan"))

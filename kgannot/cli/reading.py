@@ -97,7 +97,9 @@ def show(title: str, db: Path, as_json: bool) -> None:
     click.echo(f"pivot {pivot.id}: type {pivot.type}, domain {pivot.domain or 'none'}" if pivot else "no entity")
     for sentence in article.sentences:
         spans = [(mention.start, mention.end, mention.coarse or "O") for mention in sentence.mentions]
-        notes = (sentence.domain or "no domain") + (f"; incomplete: {sentence.incomplete}" if sentence.incomplete else "")
+        notes = (sentence.domain or "no domain") + (
+            f"; incomplete: {sentence.incomplete}" if sentence.incomplete else ""
+        )
         click.echo(f"\n{marked_text(sentence.text, sentence.tokens, spans)} {click.style(f'({notes})', dim=True)}")
         for mention in sentence.mentions:
             click.echo(f"    {mention.name}: {mention.fine}, {mention.entity}, {mention.source}")
@@ -134,4 +136,6 @@ def sql(query: str | None, file: Path | None, output: Path | None, format: str |
         raise click.UsageError("give either a QUERY or -f FILE")
     if file and output and output.exists() and file.exists() and output.samefile(file):
         raise FileError(output, "holds the query; choose another output")
-    api.write_sql(read_text(file) if file else query or "", output or sys.stdout, format="json" if as_json else format, db=db)
+    api.write_sql(
+        read_text(file) if file else query or "", output or sys.stdout, format="json" if as_json else format, db=db
+    )

@@ -39,7 +39,7 @@ class SentenceRow(Struct, gc=False):
     pivot_entity: str | None
     domain: str | None
     text: str
-    tokens: str
+    tokenized: str
     incomplete: str | None
 
 
@@ -81,11 +81,14 @@ class _Rows:
         tokens = passage.tokens
         starts, lasts = np.array([(found.start, found.end - 1) for found, _ in labelled], int).reshape(-1, 2).T
         suffixed = np.array([found.suffixed for found, _ in labelled], bool)
-        name_ends = passage.offsets[lasts] + np.where(suffixed, tokens.stem_lengths[lasts], tokens.lengths[lasts])
-        names = [passage.text[start:end] for start, end in zip(passage.offsets[starts].tolist(), name_ends.tolist(), strict=True)]
-        first_mentions = np.searchsorted(starts, np.append(tokens.line_starts, len(tokens.words))).tolist()
+        name_ends = np.where(suffixed, tokens.stem_ends[lasts], tokens.ends[lasts])
+        names = [
+            passage.text[start:end]
+            for start, end in zip(tokens.starts[starts].tolist(), name_ends.tolist(), strict=True)
+        ]
+        first_mentions = np.searchsorted(starts, np.append(tokens.line_starts, len(tokens))).tolist()
         line_starts = tokens.line_starts.tolist()
-        tokenized = " ".join(tokens.words).removesuffix(" \n").split(" \n ")
+        tokenized = tokens.tokenized_lines()
         left_out = _left_out(passage)
         incomplete = dict.fromkeys(np.searchsorted(tokens.line_ends, doubts).tolist(), "unexplained name")
         incomplete |= dict.fromkeys(passage.with_holes.tolist(), "hole")
@@ -119,7 +122,9 @@ class _Rows:
                     )
                     if domain:
                         votes.append(domain)
-                flaw = incomplete.get(line) or (None if ends_as_sentence(text) and not text[0].islower() else "fragment")
+                flaw = incomplete.get(line) or (
+                    None if ends_as_sentence(text) and not text[0].islower() else "fragment"
+                )
                 domain = _elect(votes, pivot_domain)
                 self.sentences.append(
                     SentenceRow(sentence_id, article.title, len(texts), pivot, domain, text, tokenized[line], flaw)
@@ -130,7 +135,9 @@ class _Rows:
 def _left_out(passage: Passage) -> dict[int, str]:
     tokens = passage.tokens
     reasons = {
-        "sentences with no letter": ~np.logical_or.reduceat(tokens.has_small_letter | tokens.capitalized, tokens.line_starts),
+        "sentences with no letter": ~np.logical_or.reduceat(
+            tokens.has_small_letter | tokens.capitalized, tokens.line_starts
+        ),
         f"sentences of over {MAX_SENTENCE_TOKENS} tokens": tokens.line_ends - tokens.line_starts > MAX_SENTENCE_TOKENS,
         "English sentences": english_sentences(tokens, passage.sentences, passage.paragraph_starts),
     }

@@ -14,6 +14,7 @@ from kgannot.text.names import ALL_CAPITALS, MAX_NAME_TOKENS
 
 # A meaning this many times as popular as any of another coarse type is the name's meaning.
 _DOMINANCE = 3
+_SHORT_ACRONYMS = ("country", "international_organization")  # US, AB
 
 
 class Reading(Struct, gc=False):
@@ -47,7 +48,7 @@ class Found(Struct, gc=False):
 class Candidates:
     def __init__(self, passage: Passage, index: GraphIndex, casing: CasingCounts) -> None:
         self.passage, self.index = passage, index
-        self.capitals = Capitals(passage.tokens, casing, index.given_names)
+        self.capitals = Capitals(passage, casing, index.given_names)
         pivots = np.array([article.pivot for article in passage.articles])
         matches = index.names.find(passage.tokens)
         # A name with no capital counts only next to the pivot.
@@ -70,7 +71,7 @@ class Candidates:
         readings = [Reading({}, casing) for casing in casings.tolist()]
         roles = index.sense_roles[senses[fits]].tolist()
         for owner, node, role in zip(owners[fits].tolist(), nodes[fits].tolist(), roles, strict=True):
-            if role == 4:  # Role.DEMONYM, without the enum's cost
+            if role == Role.DEMONYM:
                 readings[owner].demonym_of = node
             else:
                 readings[owner].roles.setdefault(node, role)
@@ -84,7 +85,9 @@ class Candidates:
         for start, end, has_suffix, spelling in zip(*columns, strict=True):
             self.at.setdefault(start, []).append(Candidate(start, end, has_suffix, readings[spelling]))
         self.capitalized_starts = starts[alive & (casings[spelling_of] > 0)]
-        self.graph_starts = passage.by_article(np.unique(starts[np.isin(spelling_of, owners[fits & in_graph], kind="table")]))
+        self.graph_starts = passage.by_article(
+            np.unique(starts[np.isin(spelling_of, owners[fits & in_graph], kind="table")])
+        )
 
     def _dominant(self, roles: dict[int, int]) -> int:
         best, *others = roles
@@ -105,8 +108,10 @@ class Candidates:
             return candidate.end - start > 2 and self.index.kind(node).name == "date"
         if candidate.end - start > 1:
             return casing > 1 or not self.capitals.may_be_word[start]
-        length = self.passage.tokens.stem_lengths.item(start)
-        too_short = length < (2 if casing & ALL_CAPITALS and candidate.suffixed else 3)
+        is_known_acronym = casing & ALL_CAPITALS and (
+            candidate.suffixed or self.index.kind(node).name in _SHORT_ACRONYMS
+        )
+        too_short = len(self.passage.tokens.stem(start)) < (2 if is_known_acronym else 3)
         return not (too_short or self.capitals.is_conventional[start] or self.capitals.may_be_word[start])
 
     def fill(self, starts: Iterable[int], taken: set[int], choose: Callable[[Candidate], Found | None]) -> list[Found]:

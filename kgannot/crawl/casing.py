@@ -7,11 +7,12 @@ from functools import cache
 import numpy as np
 
 from kgannot.crawl.passage import Article, Passage
-from kgannot.text.keys import Flags, Integers, Keys, Tokens, distinct, look_up, word_keys
+from kgannot.text.keys import Flags, Integers, Keys, distinct, look_up
 from kgannot.text.language import Language
+from kgannot.text.tokens import Tokens, word_keys
 
 # Words that matter are common ones, so a sample of this many characters says as much as the whole.
-SAMPLE_CHARACTERS = 24_000_000
+SAMPLE_CHARACTERS = 20_000_000
 # Suffixes make many forms that no corpus holds, so an unseen word is judged by its beginning.
 _BEGINNING = 5
 _ENOUGH_WORDS = 200_000
@@ -45,13 +46,14 @@ def merge_casings(parts: Iterable[CasingCounts]) -> CasingCounts:
 
 
 def _beginnings(tokens: Tokens) -> Keys:
-    return tokens.prefix_keys(np.minimum(tokens.stem_lengths, _BEGINNING))
+    return tokens.keys_up_to(np.minimum(tokens.stem_ends, tokens.starts + _BEGINNING))
 
 
 class Capitals:
     """What each capitalized token's capital says. The flags are bytes, which Python indexes fastest."""
 
-    def __init__(self, tokens: Tokens, counts: CasingCounts, given_names: Keys) -> None:
+    def __init__(self, passage: Passage, counts: CasingCounts, given_names: Keys) -> None:
+        tokens = passage.tokens
         positions = np.flatnonzero(tokens.capitalized)
         keys, initial, suffixed = tokens.stem_keys[positions], tokens.initial[positions], tokens.suffixed[positions]
         places, seen = look_up(counts.keys, keys)
@@ -60,18 +62,25 @@ class Capitals:
         listed, conventional, function = (look_up(words, keys)[1] for words in _word_lists(tokens.language))
         rare = _RARE_SHARE * (small + capital)
 
-        unheard_of = look_up(given_names, keys)[1]
+        is_given_name = look_up(given_names, keys)[1]
+        unheard_of = is_given_name.copy()
+        # An article opens with its subject, and a subject is often set off by a comma.
+        subjects = tokens.stem_keys[
+            passage.article_bounds[np.searchsorted(passage.article_bounds, positions, "right") - 1]
+        ]
         if counts.small.sum() >= _ENOUGH_WORDS:
             unheard_of |= ~look_up(counts.small_beginnings, _beginnings(tokens)[positions])[1]
-        acronym = ~tokens.has_small_letter[positions] & (tokens.stem_lengths[positions] > 1)
+            unheard_of |= (keys == subjects) | tokens.is_mark(",")[positions + 1]
+        acronym = ~tokens.has_small_letter[positions] & (tokens.stem_ends[positions] - tokens.starts[positions] > 1)
         name = suffixed | acronym | (capital > small) | ((small == 0) & unheard_of & ~function)
 
         def spread(flags: Flags) -> Flags:
-            everywhere = np.zeros(len(tokens.words), bool)
+            everywhere = np.zeros(len(tokens), bool)
             everywhere[positions] = flags
             return everywhere
 
         self.needs_explaining = spread(~conventional & (name | ~initial))
+        self.is_given_name = spread(is_given_name).tobytes()
         self.is_conventional = spread(conventional).tobytes()
         self.is_also_word = spread(listed | function | (small > rare)).tobytes()
         # First in its sentence, where a word takes a capital too: either may be meant, or nearly always the word.
@@ -82,5 +91,8 @@ class Capitals:
 @cache
 def _word_lists(language: Language) -> list[Keys]:
     numerals = (ten + unit for ten in _TENS for unit in _UNITS if ten + unit) if language.dotted_ordinals else ()
-    conventional = [*language.capitalized_words, *language.months, *numerals]
-    return [distinct(word_keys(words, language)) for words in (language.name_like_words, conventional, language.function_words)]
+    conventional = [*language.capitalized_words, *language.honorifics, *language.months, *numerals]
+    return [
+        distinct(word_keys(words, language))
+        for words in (language.name_like_words, conventional, language.function_words)
+    ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,18 @@ from kgannot.crawl.index import Role
 from kgannot.crawl.links import link_mentions
 from kgannot.crawl.paper import first_order, second_order
 from kgannot.crawl.passage import NO_ENTITY
+from kgannot.text.names import ALL_CAPITALS
+from kgannot.text.tokens import Tokens
+
+
+class ShortName(NamedTuple):
+    """What an article calls something that it has named or linked: a surname, or a link's anchor."""
+
+    keys: list[int]
+    node: int
+    source: str
+    coarse: str
+    is_demonym: bool = False
 
 
 class ExtendedMethod:
@@ -26,35 +39,76 @@ class ExtendedMethod:
         may_start = tokens.capitalized.copy()
         may_start[candidates.capitalized_starts] = may_start[list(self._links)] = True
         self._starts = passage.by_article(np.flatnonzero(may_start))
+        self._may_match = candidates.at.keys() | self._links.keys()
+        self._titles = Tokens.of_lines(
+            (article.title.partition(" (")[0] for article in passage.articles), tokens.language
+        )
+        self._title_spans = list(zip(self._titles.line_starts.tolist(), self._titles.line_ends.tolist(), strict=True))
         self._keys: list[int] = tokens.stem_keys.tolist()
         self._capitalized, self._suffixed = tokens.capitalized.tobytes(), tokens.suffixed.tobytes()
+        self._is_hyphen, self._is_comma = tokens.is_mark("-").tobytes(), tokens.is_mark(",").tobytes()
         self._needs_explaining = candidates.capitals.needs_explaining.tobytes()
         self._is_place_suffix = re.compile(f".(?:{tokens.language.place_suffix})").fullmatch
         self.doubts: list[int] = []  # tokens that make their sentence incomplete
-        # What the current article has named so far: its nodes, and by first token its short names for them.
+        # What the current article has named so far: its nodes, those that it only seemed to name, and by
+        # first token its short names for them.
         self._seen: set[int] = set()
-        self._short_names: dict[int, list[tuple[list[int], Found]]] = {}
+        self._suspects: set[int] = set()
+        self._short_names: dict[int, list[ShortName]] = {}
 
     def annotate(self, article: int, around: Neighbourhood) -> list[Found]:
-        self._seen, self._short_names = set(), {}
-        names, unexplained, position = [], set(), 0
-        for start in self._starts[article]:
-            if start < position:
-                continue
-            if found := self._longest_at(start, around):
-                position = found.end
-                if found.coarse == "unknown":
-                    unexplained.update(range(start, position))
-                if found.node >= 0:
-                    names.append(found)
-                    self._remember(found)
-            elif self._needs_explaining[start]:
-                unexplained.add(start)
-        self.doubts += unexplained
-        names = list(self._whole_names(names, unexplained))
+        self._seen, self._suspects, self._short_names = set(), set(), {}
+        if around.pivot >= 0 and self._candidates.index.kind(around.pivot).coarse == "PER":
+            self._add_surname(self._titles, *self._title_spans[article], around.pivot)
+        names = list(self._names(article, around))
         if around.pivot < 0 and not self._common_starts[article]:
             return names
         return names + self._common_nouns(article, around, names)
+
+    def _names(self, article: int, around: Neighbourhood) -> Iterator[Found]:
+        """Names that touch are judged together, and only then does the article remember them."""
+        run: list[Found] = []
+        position = 0
+        for start in self._starts[article]:
+            if start < position:
+                continue
+            if run and (run[-1].suffixed or start > position + self._is_hyphen[position]):
+                yield from self._settle(run)
+                run = []
+            found = (
+                self._longest_at(start, around)
+                if start in self._may_match or self._keys[start] in self._short_names
+                else None
+            )
+            if not found and self._needs_explaining[start]:
+                found = Found(start, start + 1, bool(self._suffixed[start]), NO_ENTITY, "", "unknown")
+            if found:
+                run.append(found)
+                position = found.end
+        yield from self._settle(run)
+
+    def _settle(self, run: list[Found]) -> Iterator[Found]:
+        """Leave out a name that is only part of a longer one, as "Ankara" is of an unknown "Ankara Garı"."""
+        for place, found in enumerate(run):
+            if found.coarse == "unknown":
+                self.doubts.append(found.start)
+                if found.node < 0:
+                    continue
+            if len(run) > 1 and found.source != "link":
+                before, after = run[place - 1] if place else None, run[place + 1] if place + 1 < len(run) else None
+                if (after and after.node < 0) or (before and before.node < 0 and found.end - found.start == 1):
+                    # The "Mercer" that follows "Joe Mercer" is not the town either.
+                    if (
+                        before
+                        and found.source == "gazetteer"
+                        and self._candidates.index.kind(found.node).name != "country"
+                    ):
+                        self._suspects.add(found.node)
+                    continue
+                if before and before.end == found.start and _may_be_one_name(before, found):
+                    self.doubts.append(found.start)
+            self._remember(found)
+            yield found
 
     def _longest_at(self, start: int, around: Neighbourhood) -> Found | None:
         link = self._links.get(start)
@@ -91,7 +145,12 @@ class ExtendedMethod:
             return Found(start, candidate.end, candidate.suffixed, NO_ENTITY, "", "unknown") if is_ambiguous else None
         if found.coarse == "O":
             return None
-        if is_one_word and capitals.may_be_word[start] and found.source != "pivot" and not self._comma_at(candidate.end):
+        if (
+            is_one_word
+            and capitals.may_be_word[start]
+            and found.source != "pivot"
+            and not self._is_comma[candidate.end]
+        ):
             if capitals.is_word[start]:
                 return None
             self.doubts.append(start)
@@ -99,21 +158,33 @@ class ExtendedMethod:
 
     def _stands_alone(self, candidate: Candidate, node: int) -> bool:
         """Whether a name can be trusted with no support from the article or its neighbourhood."""
-        if candidate.end - candidate.start > 1:
+        start = candidate.start
+        if candidate.end - start > 1:
             return True
         kind, role = self._candidates.index.kind(node), candidate.reading.roles[node]
-        if not kind.alone or (kind.coarse == "PER" and role not in (Role.TITLE, Role.REDIRECT)):
+        if not kind.alone or node in self._suspects:
             return False
-        is_also_word = self._candidates.capitals.is_also_word[candidate.start]
-        return not is_also_word or role == Role.TITLE or kind.name == "country" or self._has_place_suffix(candidate.start)
+        if kind.coarse == "PER":
+            return role in (Role.TITLE, Role.REDIRECT)
+        if candidate.reading.casing & ALL_CAPITALS and self._tokens[start - 1] == "(":
+            return False  # The text is defining an acronym of its own.
+        capitals = self._candidates.capitals
+        is_weak = (
+            capitals.is_also_word[start] or capitals.is_given_name[start] or (kind.coarse, role) == ("LOC", Role.ALIAS)
+        )
+        return not is_weak or role == Role.TITLE or kind.name == "country" or self._has_place_suffix(start)
 
     def _short_name_at(self, start: int) -> Found | None:
-        for keys, known in self._short_names[self._keys[start]]:
+        capitals = self._candidates.capitals
+        for keys, node, source, coarse, is_demonym in self._short_names[self._keys[start]]:
             end = start + len(keys)
-            if self._keys[start:end] == keys and self._capitalized[end - 1] and end not in self._inside_links:
-                if len(keys) == 1 and self._candidates.capitals.may_be_word[start] and not self._comma_at(end):
-                    self.doubts.append(start)
-                return Found(start, end, bool(self._suffixed[end - 1]), known.node, known.source, known.coarse, known.is_demonym)
+            if self._keys[start:end] != keys or not self._capitalized[end - 1] or end in self._inside_links:
+                continue
+            if len(keys) == 1 and capitals.is_conventional[start]:
+                return None
+            if len(keys) == 1 and capitals.may_be_word[start] and not self._is_comma[end]:
+                self.doubts.append(start)
+            return Found(start, end, bool(self._suffixed[end - 1]), node, source, coarse, is_demonym)
         return None
 
     def _contest(self, local: Found, candidate: Candidate, around: Neighbourhood) -> Found:
@@ -135,37 +206,26 @@ class ExtendedMethod:
             return
         if not found.is_demonym:
             self._seen.add(found.node)
-        if found.source == "link":
-            self._add_short_name(found.start, found.end, found, "repeat")
-        if found.coarse == "PER" and found.end - found.start > 1:
-            last = found.end - 1
-            before = self._tokens.words[last - 1]
-            # Not the "Aragon" of "Catherine of Aragon", nor the "VIII" of "Henry VIII".
-            if self._tokens.has_small_letter.item(last) and before not in self._tokens.language.function_words:
-                self._add_short_name(last, found.end, found, "surname")
+        if found.source == "link" and self._capitalized[found.end - 1]:
+            short_name = ShortName(
+                self._keys[found.start : found.end], found.node, "repeat", found.coarse, found.is_demonym
+            )
+            self._add_short_name(short_name)
+        if found.coarse == "PER":
+            self._add_surname(self._tokens, found.start, found.end, found.node)
 
-    def _add_short_name(self, start: int, end: int, found: Found, source: str) -> None:
-        if self._capitalized[end - 1] and not self._candidates.capitals.is_conventional[start if end - start == 1 else end - 1]:
-            keys, known = self._keys[start:end], self._short_names.setdefault(self._keys[start], [])
-            if all(keys != other for other, _ in known):  # The first bearer keeps a surname: mostly the pivot.
-                known.append((keys, Found(start, end, False, found.node, source, found.coarse, found.is_demonym)))
-                known.sort(key=lambda entry: -len(entry[0]))
+    def _add_surname(self, tokens: Tokens, start: int, end: int, node: int) -> None:
+        # Not the "Aragon" of "Catherine of Aragon", nor the "VIII" of "Henry VIII".
+        last = end - 1
+        is_word = last > start and tokens.capitalized.item(last) and tokens.has_small_letter.item(last)
+        if is_word and tokens[last - 1] not in tokens.language.function_words:
+            self._add_short_name(ShortName([tokens.stem_keys.item(last)], node, "surname", "PER"))
 
-    def _whole_names(self, names: list[Found], unexplained: set[int]) -> Iterator[Found]:
-        """Leave out a name that is only part of a longer one, as "Ankara" is of an unknown "Ankara Garı"."""
-        words, previous = self._tokens.words, None
-        for found in names:
-            before, after = found.start - 1, found.end
-            before -= words[before] == "-"
-            after += words[after] == "-"
-            is_one_word = found.end - found.start == 1
-            touches = (before in unexplained and not self._suffixed[before]) or (after in unexplained and not found.suffixed)
-            if touches and found.source != "link" and (is_one_word or after in unexplained):
-                continue
-            if previous and previous.end == found.start and not previous.suffixed and _may_be_one_name(previous, found):
-                self.doubts.append(found.start)
-            previous = found
-            yield found
+    def _add_short_name(self, name: ShortName) -> None:
+        known = self._short_names.setdefault(name.keys[0], [])
+        if all(name.keys != other.keys for other in known):  # The first bearer keeps a surname: mostly the pivot.
+            known.append(name)
+            known.sort(key=lambda other: -len(other.keys))
 
     def _common_nouns(self, article: int, around: Neighbourhood, names: list[Found]) -> list[Found]:
         """Common nouns and dates fill what the names leave."""
@@ -183,11 +243,8 @@ class ExtendedMethod:
 
         return mentions + candidates.fill(candidates.graph_starts[article] if around.pivot >= 0 else (), taken, choose)
 
-    def _comma_at(self, position: int) -> bool:
-        return self._tokens.words[position] == ","
-
     def _has_place_suffix(self, position: int) -> bool:
-        return bool(self._is_place_suffix(self._tokens.words[position], self._tokens.stem_lengths.item(position)))
+        return bool(self._is_place_suffix(self._tokens[position], len(self._tokens.stem(position))))
 
 
 def _may_be_one_name(left: Found, right: Found) -> bool:

@@ -81,4 +81,5 @@ class Neighbourhood:
             edge = paths[owner]["edge"]
         kind = self._index.kind(owner)
         reached_by = "name" if edge is None else self._index.property_names[self._index.properties.item(edge)]
-        return FineLabel(f"{kind.name}_{reached_by}", kind.domain)
+        # A first-order property belongs to the pivot's domain. The stop on the way to a farther node is chance.
+        return FineLabel(f"{kind.name}_{reached_by}", (kind if owner == self.pivot else self._index.kind(node)).domain)

@@ -49,6 +49,7 @@ class GraphIndex:
     keys: Keys
     is_name: Flags
     continues: Flags
+    sieve: Flags
     sense_offsets: Integers
     # By sense, which is a name with one of its entities; the best claim comes first:
     sense_nodes: Integers
@@ -58,7 +59,7 @@ class GraphIndex:
 
     @property
     def names(self) -> NameIndex:
-        return NameIndex(self.keys, self.is_name, self.continues)
+        return NameIndex(self.keys, self.is_name, self.continues, self.sieve)
 
     def kind(self, node: int) -> EntityType:
         return self.kinds[self.node_kinds.item(node)]
@@ -136,10 +137,21 @@ def _date_names(store: Store, language: Language) -> Iterator[tuple[str, str]]:
 
 
 def _key_names(language: Language, rows: list[tuple[int, str, int]]) -> tuple[NDArray[Any], ...]:
-    keyed = name_keys([name for _, name, _ in rows], language)
+    keyed = name_keys([_bare(name, role, language) for _, name, role in rows], language)
     nodes, roles = np.array([row[0] for row in rows], np.int32), np.array([row[2] for row in rows], np.int8)
     columns = nodes, roles, keyed.keys, keyed.casings, keyed.lengths.astype(np.int8), keyed.first_keys
     return *(column[keyed.lengths > 0] for column in columns), keyed.prefixes
+
+
+def _bare(name: str, role: int, language: Language) -> str:
+    """Without the article of "the United States", or the title of "President Lincoln". "The Beatles" is a label."""
+    first, _, rest = name.partition(" ")
+    if role > Role.LABEL and first in language.honorifics and rest[:1].isupper():
+        return rest
+    is_article = first in language.definite_articles or (
+        role > Role.LABEL and first.lower() in language.definite_articles
+    )
+    return rest if is_article and rest else name
 
 
 def _offsets(owners: Integers, count: int) -> Integers:

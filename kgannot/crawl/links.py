@@ -12,19 +12,22 @@ def link_mentions(candidates: Candidates) -> tuple[list[Found], list[Found]]:
     """The links whose anchors are names, and those whose anchors are common nouns."""
     passage, tokens = candidates.passage, candidates.passage.tokens
     first_characters, last_characters, nodes = passage.links.T
-    starts, ends = np.searchsorted(passage.offsets, first_characters), np.searchsorted(passage.offsets, last_characters)
-    lengths = last_characters - passage.offsets[ends - 1]
-    whole = (passage.offsets[starts] == first_characters) & (lengths >= tokens.stem_lengths[ends - 1] - 1)
+    starts, ends = np.searchsorted(tokens.starts, first_characters), np.searchsorted(tokens.starts, last_characters)
+    whole = (tokens.starts[starts] == first_characters) & (last_characters >= tokens.stem_ends[ends - 1] - 1)
     suffixed, capitalized = tokens.suffixed.tobytes(), tokens.capitalized.tobytes()
     names, common_nouns = [], []
     for start, end, node in zip(starts[whole].tolist(), ends[whole].tolist(), nodes[whole].tolist(), strict=True):
-        while end - start > 1 and not tokens.words[start][0].isalnum():
+        while end - start > 1 and not tokens[start][0].isalnum():
             start += 1
-        while end - start > 1 and tokens.words[end - 1] in '"”’\',.:;':
+        while end - start > 1 and tokens[end - 1] in "\"”’',.:;":
             end -= 1
+        if end - start > 1 and tokens[start] in tokens.language.definite_articles:
+            start += 1
         found = Found(start, end, bool(suffixed[end - 1]), max(node, NO_ENTITY), "link", "unknown")
         if node >= 0:
             found.coarse = candidates.index.kind(node).coarse
+        if found.coarse == "PER" and end - start > 1 and tokens[start] in tokens.language.honorifics:
+            found.start += 1
         if found.coarse == "O":
             common_nouns.append(found)
         elif _is_name(found, node == PLAIN_LINK, candidates, capitalized):
@@ -35,7 +38,7 @@ def link_mentions(candidates: Candidates) -> tuple[list[Found], list[Found]]:
 def _is_name(link: Found, is_plain: bool, candidates: Candidates, capitalized: bytes) -> bool:
     """Also corrects the link where its anchor is not simply a name of its target."""
     tokens = candidates.passage.tokens
-    if link.coarse == "LOC" and "," in (anchor := tokens.words[link.start : link.end]):
+    if link.coarse == "LOC" and "," in (anchor := [tokens[position] for position in range(link.start, link.end)]):
         link.end, link.suffixed = link.start + anchor.index(","), False
     known = next((candidate for candidate in candidates.at.get(link.start, ()) if candidate.end == link.end), None)
     if known and known.reading.demonym_of >= 0 and link.coarse not in ("PER", "MISC"):
@@ -57,5 +60,5 @@ def _is_name(link: Found, is_plain: bool, candidates: Candidates, capitalized: b
 
 def _is_demonym(link: Found, candidates: Candidates) -> bool:
     tokens = candidates.passage.tokens
-    stem = tokens.words[link.start][: tokens.stem_lengths.item(link.start)]
+    stem = tokens.stem(link.start)
     return link.end - link.start == 1 and bool(re.search(f"(?:{tokens.language.demonym_ending})$", stem))

@@ -1,14 +1,15 @@
 """A shard's articles as one run of sentences and tokens."""
 
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from kgannot.text.keys import Integers, Tokens, code_points
+from kgannot.text.characters import code_points
+from kgannot.text.keys import Integers
 from kgannot.text.language import Language
 from kgannot.text.sentences import mark_sentences
-from kgannot.text.tokens import tokenize
+from kgannot.text.tokens import Tokens
 
 NO_ENTITY = -1
 # A link to a page that has no entity. If its anchor is just the title, the name may still be looked up.
@@ -35,20 +36,19 @@ class Passage:
 
         self.text = _unbroken(mark_sentences(source, language), self.links)
         self.sentences = self.text.split("\n")[:-1]
-        self.tokens = Tokens(tokenize(self.text, language), language)
-        self.offsets = self.tokens.offsets_in(self.text)
-        breaks = self.offsets[self.tokens.line_ends]
+        self.tokens = Tokens(self.text, language)
+        breaks = self.tokens.starts[self.tokens.line_ends]
         # These count in sentences.
         self.article_starts = np.searchsorted(breaks, starts)
         self.with_holes = np.searchsorted(breaks, holes)
         self.paragraph_starts = np.flatnonzero(np.roll(code_points(source)[breaks] == ord("\n"), 1))
         # In tokens, with the end of the last article too.
-        self.article_bounds = np.append(self.tokens.line_starts, len(self.offsets))[self.article_starts]
+        self.article_bounds = np.append(self.tokens.line_starts, len(self.tokens))[self.article_starts]
 
     def by_article(self, positions: Integers) -> list[list[int]]:
         """Sorted token positions, as one list for each article."""
         cuts, values = np.searchsorted(positions, self.article_bounds).tolist(), positions.tolist()
-        return [values[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
+        return [values[start:end] for start, end in pairwise(cuts)]
 
 
 def _joined(lists: list[list[int]]) -> Integers:
@@ -57,7 +57,8 @@ def _joined(lists: list[list[int]]) -> Integers:
 
 def _unbroken(text: str, links: Integers) -> str:
     """No sentence ends inside a link, as one might in "Yahoo! Japan"."""
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end in links[:, :2].tolist():
         if text.find("\n", start, end) >= 0:
             pieces += text[position:start], text[start:end].replace("\n", " ")

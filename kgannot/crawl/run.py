@@ -74,7 +74,9 @@ def crawl_store(store: Store, language: Language, method: str, ontology: Ontolog
     if not store.value("SELECT count(*) FROM mentions"):
         raise NothingToAnnotate("no name of the graph occurs in the articles")
     create_denoised_views(store)
-    record = CrawlRecord(method, __version__, tables, ontology.coarse_domains, sources, dict(sorted((+dropped).items())))
+    record = CrawlRecord(
+        method, __version__, tables, ontology.coarse_domains, sources, dict(sorted((+dropped).items()))
+    )
     store.run("DELETE FROM stages WHERE stage = 'crawl'")
     add_record(store, "crawl", record)
     return record

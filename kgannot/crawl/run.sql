@@ -24,10 +24,9 @@ ORDER BY title;
 -- step: merge
 DELETE FROM sentences;
 INSERT INTO sentences
-SELECT * REPLACE (string_split(tokens, ' ') AS tokens)
 FROM read_json(getvariable('sentences'), format = 'newline_delimited', columns = {
     id: 'VARCHAR', title: 'VARCHAR', position: 'INTEGER', pivot_entity: 'VARCHAR', domain: 'VARCHAR', text: 'VARCHAR',
-    tokens: 'VARCHAR', incomplete: 'VARCHAR'});
+    tokenized: 'VARCHAR', incomplete: 'VARCHAR'});
 
 DELETE FROM mentions;
 INSERT INTO mentions

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BufferedIOBase
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import indexed_bzip2
 from isal import igzip, isal_zlib
@@ -22,7 +22,15 @@ else:
     from backports import zstd
 
 MAX_RECORD_BYTES = 256 << 20
-_READ_ERRORS = (EOFError, OSError, RuntimeError, ValueError, isal_zlib.error, lzma.LZMAError, zstd.ZstdError)
+_READ_ERRORS: tuple[Any, ...] = (
+    EOFError,
+    OSError,
+    RuntimeError,
+    ValueError,
+    isal_zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+)
 
 
 @dataclass

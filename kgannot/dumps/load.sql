@@ -5,7 +5,7 @@ CREATE TEMP TABLE incoming AS
 SELECT * FROM read_json(getvariable('files'), format = 'newline_delimited', columns = {
     id: 'VARCHAR', revision: 'BIGINT', name: 'VARCHAR', english_name: 'VARCHAR', description: 'VARCHAR',
     title: 'VARCHAR', sitelink_count: 'INTEGER', aliases: 'VARCHAR[]', types: 'VARCHAR[]',
-    superclasses: 'VARCHAR[]', relations: 'VARCHAR[]'});
+    superclasses: 'VARCHAR[]', properties: 'VARCHAR[]', objects: 'VARCHAR[]'});
 
 DELETE FROM incoming WHERE rowid IN (
     SELECT unnest(list(rowid ORDER BY revision DESC, rowid DESC)[2:]) FROM incoming
@@ -34,8 +34,7 @@ INSERT INTO types SELECT id, unnest(types) FROM incoming;
 INSERT INTO subclasses SELECT id, unnest(superclasses) FROM incoming;
 INSERT INTO relations
 SELECT id, property, CASE WHEN value LIKE 'Q%' THEN value END, CASE WHEN value NOT LIKE 'Q%' THEN value END
-FROM (SELECT id, split_part(pair, ' ', 1) AS property, split_part(pair, ' ', 2) AS value
-      FROM (SELECT id, unnest(relations) AS pair FROM incoming));
+FROM (SELECT id, unnest(properties) AS property, unnest(objects) AS value FROM incoming);
 
 DROP MACRO title_name;
 DROP TABLE incoming;

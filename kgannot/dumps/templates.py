@@ -4,15 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, lru_cache
+from itertools import count
 
 from kgannot.text.language import Language, get_language
 
 HOLE = "\x04"
 MAX_DEPTH = 10
+MAX_UNCLOSED = 100  # Past this, a page ends at its first template.
 
 
 class Disambiguation(Exception):
     """The page lists meanings, and is no article."""
+
+
+class _TooBroken(Exception):
+    pass
 
 
 def nested_pattern(opener: str, closer: str, depth: int) -> str:
@@ -26,7 +32,7 @@ def nested_pattern(opener: str, closer: str, depth: int) -> str:
     return pattern
 
 
-_TEMPLATE = re.compile(r"\{\{(?:(" + nested_pattern("{", "}", MAX_DEPTH) + r")\}\}|\{*+)")
+_TEMPLATE = re.compile(r"\{\{(?:(" + nested_pattern("{", "}", MAX_DEPTH) + r")\}\}|\{*+\w*+)")
 _ARGUMENT = re.compile(r"\|((?:[^|\[]++|\[\[[^\[\]]*+\]\]|\[)*+)")
 _NAMED = re.compile(r"\s*([\w -]+?)\s*=(.*)", re.S)
 _PLACEHOLDER = re.compile(r"\{(\d)\}")
@@ -40,6 +46,8 @@ def expand_templates(text: str, language: Language, unrendered: Counter[str]) ->
     def expand(template: re.Match[str]) -> str:
         body = template[1]
         if body is None:
+            if next(unclosed) == MAX_UNCLOSED:
+                raise _TooBroken
             return HOLE
         name = body.partition("|")[0]
         if ":" in name:  # a parser function, whose first argument follows the colon
@@ -64,8 +72,11 @@ def expand_templates(text: str, language: Language, unrendered: Counter[str]) ->
 
     if "{{" not in text:
         return text
-    end = text.rfind("}}") + 2
-    return _TEMPLATE.sub(expand, text[:end]) + text[end:] if end > 1 else text
+    unclosed = count()
+    try:
+        return _TEMPLATE.sub(expand, text)
+    except _TooBroken:
+        return text[: text.find("{{")] + HOLE
 
 
 @lru_cache(maxsize=50_000)
@@ -136,7 +147,9 @@ def _measure(arguments: Arguments, language: Language) -> str:
 
 
 def _foreign(arguments: Arguments, language: Language) -> str:
-    code, text = _positional(arguments)[:2] if "-" not in arguments["0"] else (arguments["0"].split("-")[1], arguments["1"])
+    code, text = (
+        _positional(arguments)[:2] if "-" not in arguments["0"] else (arguments["0"].split("-")[1], arguments["1"])
+    )
     name = language.language_names.get(code)
     return f"{name}: {text}" if name else text
 

@@ -65,7 +65,9 @@ class EntityRow(Struct, gc=False):
     aliases: list[str]
     types: list[str]
     superclasses: list[str]
-    relations: list[str]  # "property value": flat lists of strings reach the store far faster than nested ones
+    # Two lists in step reach the store far faster than a list of pairs. An object is an item or a date.
+    properties: list[str]
+    objects: list[str]
 
 
 def recognizes(head: bytes) -> bool:
@@ -110,7 +112,7 @@ def _document_as_lines(archive: Archive) -> bytes:
 
 def parse_block(block: bytes, language: Language) -> tuple[list[EntityRow], Tally]:
     decode = _decoder(language.code).decode
-    signs = (f'"{language.code}"'.encode(), b'"P279"', f'"{language.code}wiki"'.encode(), b'"mul"')
+    signs = (f'"{language.code}'.encode(), b"P279", b'"mul')  # the first starts both a language's key and its wiki's
     rows, tally, view = [], Tally(), memoryview(block)
     start = 3 if block.startswith(b"\xef\xbb\xbf") else 0
     while start < len(block):
@@ -173,7 +175,7 @@ def _entity_row(entity: Any, language: Language) -> EntityRow | None:
         return None
     types: list[str] = []
     superclasses: list[str] = []
-    relations: list[str] = []
+    relations: dict[tuple[str, str], None] = {}
     for property_id, statements in entity.claims.items() if entity.claims else ():
         for statement in statements:
             data = statement.mainsnak.datavalue
@@ -181,14 +183,14 @@ def _entity_row(entity: Any, language: Language) -> EntityRow | None:
                 continue
             if value.time:
                 if date := _date(value.time, value.precision or 0):
-                    relations.append(f"{property_id} {date}")
+                    relations[property_id, date] = None
             elif value.entity_type == "item" and (item := value.id or (value.number and f"Q{value.number}")):
                 if property_id == "P31":
                     types.append(item)
                 elif property_id == "P279":
                     superclasses.append(item)
                 elif item[0] == "Q":
-                    relations.append(f"{property_id} {item}")
+                    relations[property_id, item] = None
 
     sitelinks = entity.sitelinks or {}
     sitelink = sitelinks.get(f"{code}wiki")
@@ -215,7 +217,8 @@ def _entity_row(entity: Any, language: Language) -> EntityRow | None:
         aliases,
         list(dict.fromkeys(types)),
         list(dict.fromkeys(superclasses)),
-        list(dict.fromkeys(relations)),
+        [property_id for property_id, _ in relations],
+        [value for _, value in relations],
     )
 
 

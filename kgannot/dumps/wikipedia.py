@@ -27,10 +27,10 @@ class PageRow(Struct, gc=False):
     kind: str
     redirect: str | None = None
     text: str | None = None
-    holes: list[int] = []  # noqa: RUF012 - msgspec copies empty defaults
-    link_starts: list[int] = []  # noqa: RUF012
-    link_ends: list[int] = []  # noqa: RUF012
-    link_targets: list[str] = []  # noqa: RUF012
+    holes: list[int] = []
+    link_starts: list[int] = []
+    link_ends: list[int] = []
+    link_targets: list[str] = []
 
 
 def recognizes(head: bytes) -> bool:
@@ -95,7 +95,9 @@ def _page_row(page: ElementTree.Element, language: Language, tally: Tally) -> Pa
         row.kind = "oversized"
     else:
         article = clean_wikitext(source, language, tally)
-        if article is None or "(" in title and re.fullmatch(language.wiki.disambiguation_templates, language.lower(title)):
+        if article is None or (
+            "(" in title and re.fullmatch(language.wiki.disambiguation_templates, language.lower(title))
+        ):
             row.kind = "disambiguation"
         elif not article.text:
             row.kind = "empty"

@@ -7,7 +7,6 @@ Control characters, which XML cannot hold, carry links and holes from step to st
 import html
 import re
 import unicodedata
-from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -34,14 +33,21 @@ _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]++ ?([^\[\]\n]*+)\]"
 _MAGIC_WORD = re.compile(r"__[^\W_a-z]++(?:_[A-Z]++)*+__")
 _QUOTES = re.compile(r"(''+)")
 _ENTITY = re.compile(r"&#?\w{1,30};")
-_INVISIBLE = re.compile("[\x00\x05-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-_LEFT_OVER = ("{{", "}}", "[[", "]]", "<ref", "</", "http://", "https://", "\\displaystyle")
+_INVISIBLE = r"\x00\x05-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff"
+_ODD_CHARACTER = re.compile(
+    rf"[{_INVISIBLE}\t\x0b-\r\x1c-\x1f\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
+)
+_LEFT_OVER = {
+    markup: re.compile(rf"{re.escape(markup)}[^\s{_OPEN}-{_CLOSE}]*+")
+    for markup in ("{{", "}}", "[[", "]]", "<ref", "</", "://", "\\displaystyle")
+}
 # What is left where a pronunciation or a note stood: "Name (; born", "Name ()", "word ,".
 _EMPTY_BRACKETS = re.compile(r" ?\([ ,;]*+\)")
-_STRAY_MARKS = re.compile(r"(?<=\()[ ,;]++| (?=[,;)]|\.(?: |$))|[,;]++(?= ?[,;)])")
+_STRAY_MARKS = re.compile(r"(?<=\()[ ,;]++| (?=[,;)]|\.(?: |$))|[,;](?= ?[,;)])")
+_HAS_STRAY_MARK = re.compile(r"[(),;.](?:(?<= [^(])|(?<=\()[ ,;)]|(?<=[,;])[,;)])").search  # far faster than those two
 _MARKER = re.compile(f"([{_OPEN}-{HOLE}](?:(?<={_OPEN})[0-9]+{_ANCHOR})?)")
 # Right after a full stop, an unknown template is a note on the sentence and no part of it.
-_NOTE = re.compile(f"(?<=[.!?])(?:{HOLE}++|[ {HOLE}]++$)")
+_NOTE = re.compile(f"(?m){HOLE}(?:(?<=[.!?]{HOLE}){HOLE}*+|(?<=[.!?] {HOLE})[ {HOLE}]*+$)")
 
 
 class Article(NamedTuple):
@@ -66,7 +72,7 @@ def clean_wikitext(source: str, language: Language, tally: Tally) -> Article | N
     text = _HTML_TAG.sub(lambda tag: "" if not tag[1] else " " if tag[1].lower() == "br" else "\n\n", text)
     if "__" in text:
         text = _MAGIC_WORD.sub("", text)
-    return _assemble(map(_tidy, _paragraphs(text, language, tally)), targets)
+    return _assemble(_tidy("\n".join(_paragraphs(text, language, tally))), targets)
 
 
 def _without_opaque_tags(text: str) -> str:
@@ -87,7 +93,9 @@ def _without_opaque_tags(text: str) -> str:
             kept.append(HOLE)
         else:
             if name == "nowiki":
-                kept.append(re.sub(r"[\[\]{}'<>|*#=]", lambda mark: f"&#{ord(mark[0])};", text[position : closer.start()]))
+                kept.append(
+                    re.sub(r"[\[\]{}'<>|*#=]", lambda mark: f"&#{ord(mark[0])};", text[position : closer.start()])
+                )
             elif name not in _SILENT_TAGS.split("|"):
                 kept.append(HOLE)
             position = closer.end()
@@ -173,7 +181,7 @@ def _paragraphs(text: str, language: Language, tally: Tally) -> list[str]:
 
 def _is_wrapped(line: str) -> bool:
     """Whether an unfinished line looks like prose that was broken at the margin."""
-    return len(line) > 60 and (line.endswith(",") or line[line.rfind(" ") + 1 :].islower() and line[-1].isalpha())
+    return len(line) > 60 and (line.endswith(",") or (line[line.rfind(" ") + 1 :].islower() and line[-1].isalpha()))
 
 
 def _without_quotes(line: str) -> str:
@@ -192,39 +200,45 @@ def _without_quotes(line: str) -> str:
     return "".join(parts)
 
 
-def _tidy(paragraph: str) -> str:
-    if "&" in paragraph:
-        paragraph = _ENTITY.sub(lambda entity: html.unescape(entity[0]), paragraph)
-    for markup in _LEFT_OVER:
-        if markup in paragraph:
-            paragraph = re.sub(rf"{re.escape(markup)}[^\s{_OPEN}-{_CLOSE}]*", HOLE, paragraph)
-    paragraph = " ".join(paragraph.split())
-    if not paragraph.isprintable():
-        paragraph = " ".join(_INVISIBLE.sub("", paragraph).split())
-    if " ," in paragraph or " ." in paragraph or "(" in paragraph or ",," in paragraph or " ;" in paragraph:
-        paragraph = _STRAY_MARKS.sub("", _EMPTY_BRACKETS.sub("", paragraph)).strip()
-    if HOLE in paragraph:
-        paragraph = _NOTE.sub("", paragraph)
-    return unicodedata.normalize("NFC", paragraph)
+def _tidy(text: str) -> str:
+    if "&" in text:
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]).replace("\n", " "), text)
+    text = _ODD_CHARACTER.sub(lambda odd: " " if odd[0].isspace() else "", text)
+    for markup, pattern in _LEFT_OVER.items():
+        if markup[0] in text:
+            text = pattern.sub(HOLE, text)
+    text = "\n".join(map(_without_gaps, text.split("\n")))
+    return unicodedata.normalize("NFC", _NOTE.sub("", text))
 
 
-def _assemble(paragraphs: Iterable[str], targets: list[str]) -> Article:
-    """Join the paragraphs, and turn their markers into offsets."""
+def _without_gaps(paragraph: str) -> str:
+    if "  " in paragraph:
+        paragraph = " ".join(paragraph.split())
+    return _STRAY_MARKS.sub("", _EMPTY_BRACKETS.sub("", paragraph)) if _HAS_STRAY_MARK(paragraph) else paragraph
+
+
+def _assemble(marked: str, targets: list[str]) -> Article:
+    """Turn the markers into offsets, and close the gaps that they leave."""
+    if not any(marker in marked for marker in (_OPEN, _CLOSE, HOLE)):
+        return Article("\n".join(filter(None, map(str.strip, marked.split("\n")))), [], [], [], [])
     article = Article("", [], [], [], [])
     lines, offset = [], 0
-    for paragraph in paragraphs:
-        line, *rest = _MARKER.split(paragraph)
-        holes, links, opened = [], [], None
-        for marker, piece in zip(rest[::2], rest[1::2], strict=True):
+    for paragraph in marked.split("\n"):
+        pieces: list[str] = []
+        holes, links, opened, length, after_space = [], [], None, 0, True
+        parts = _MARKER.split(paragraph)
+        for marker, piece in zip(["", *parts[1::2]], parts[::2], strict=True):
             if marker == HOLE:
-                holes.append(len(line))
+                holes.append(length)
             elif len(marker) > 1:
-                opened = len(line), targets[int(marker[1:-1])]
+                opened = length, targets[int(marker[1:-1])]
             elif marker == _CLOSE and opened:
-                links.append((*opened, len(line)))
+                links.append((*opened, length))
                 opened = None
-            line += piece.lstrip() if line[-1:] in " " else piece
-        if not (line := line.rstrip()):
+            if piece := piece.lstrip() if after_space else piece:
+                pieces.append(piece)
+                length, after_space = length + len(piece), piece[-1] == " "
+        if not (line := "".join(pieces).rstrip()):
             continue
         article.holes.extend(offset + min(hole, len(line) - 1) for hole in dict.fromkeys(holes))
         for start, target, end in links:

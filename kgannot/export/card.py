@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -77,7 +78,9 @@ def is_card(path: Path) -> bool:
     return path.is_file() and _MARK.encode() in path.read_bytes()
 
 
-def write_card(path: Path, folder: Path, report: ExportReport, crawl: CrawlRecord, language: Language, *, is_demo: bool) -> None:
+def write_card(
+    path: Path, folder: Path, report: ExportReport, crawl: CrawlRecord, language: Language, *, is_demo: bool
+) -> None:
     chosen = "those with a mention" if crawl.method == "paper" else "complete ones"
     settings = {
         "method": crawl.method,
@@ -112,10 +115,9 @@ def write_card(path: Path, folder: Path, report: ExportReport, crawl: CrawlRecor
         mark=_MARK,
         demo=_DEMO_NOTE if is_demo else "",
         version=crawl.version,
-        **{
-            name: "\n".join(f"| {' | '.join(row)} |" for row in rows)
-            for name, rows in {"sources": sources, "settings": list(settings.items()), "counts": counts}.items()
-        },
+        sources=_table_rows(sources),
+        settings=_table_rows(settings.items()),
+        counts=_table_rows(counts),
     )
     path.write_text(text, encoding="utf-8", newline="\n")
 
@@ -131,6 +133,10 @@ def _hub_configs(report: ExportReport, folder: Path) -> str:
             path = json.dumps(file.path.relative_to(folder).as_posix())
             lines.append(f"  - {{split: {_HUB_SPLITS.get(file.split, file.split)}, path: {path}}}")
     return "\n".join([*lines, ""])
+
+
+def _table_rows(rows: Iterable[Iterable[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def _plain(text: str) -> str:

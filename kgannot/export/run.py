@@ -35,7 +35,9 @@ def sentences(
 ) -> Iterator[Sentence]:
     """The sentences that `export` would write. The store stays open for reading until the last one."""
     with read_store(db) as store:
-        select_sentences(store, finished_crawl(store), grain, all_sentences=all_sentences, keep_duplicates=all_sentences)
+        select_sentences(
+            store, finished_crawl(store), grain, all_sentences=all_sentences, keep_duplicates=all_sentences
+        )
         select_labels(store, grain, denoise)
         for batch in selected_batches(store):
             yield from (to_sentence(row, split_suffixes) for _, row in batch)
@@ -78,7 +80,9 @@ def export(
             select_labels(store, grain, denoise)
             version = output / f"{grain}-{denoise}" if all_versions else output
             places = {name: version / name for name in SPLITS} if split else {"all": version}
-            paths = {name: place.with_suffix(SUFFIXES[format]) if is_folder else place for name, place in places.items()}
+            paths = {
+                name: place.with_suffix(SUFFIXES[format]) if is_folder else place for name, place in places.items()
+            }
             drafts = [outputs.enter_context(staged_output(path, inputs=[db])) for path in paths.values()]
             counts = _write(store, drafts, bounds, format, split_suffixes, pool, total)
             for (name, path), count in zip(paths.items(), counts, strict=True):
@@ -112,7 +116,9 @@ def _write(
     return counts
 
 
-def _encode_batch(format: str, bounds: list[float], split_suffixes: bool, batch: Batch) -> list[tuple[int, Any, Counter[str]]]:
+def _encode_batch(
+    format: str, bounds: list[float], split_suffixes: bool, batch: Batch
+) -> list[tuple[int, Any, Counter[str]]]:
     parts: dict[int, list[Sentence]] = {}
     for bucket, row in batch:
         parts.setdefault(bisect_right(bounds, bucket), []).append(to_sentence(row, split_suffixes))

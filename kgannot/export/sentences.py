@@ -9,7 +9,7 @@ import msgspec
 from kgannot.corpus import Mention, Sentence
 from kgannot.store.connection import Store
 from kgannot.store.steps import sql_steps
-from kgannot.text.tokens import split_suffix
+from kgannot.text.boundaries import split_suffix
 
 BUCKETS = 10_000
 _BATCH_SENTENCES = 10_000
@@ -26,7 +26,7 @@ class _Span(msgspec.Struct, gc=False):
     name: str
 
 
-_decode_row = msgspec.json.Decoder(tuple[str, str, str | None, str | None, str, list[str], list[_Span]]).decode
+_decode_row = msgspec.json.Decoder(tuple[str, str, str | None, str | None, str, str, list[_Span]]).decode
 _start = attrgetter("start")
 
 
@@ -36,7 +36,8 @@ def selected_batches(store: Store) -> Iterator[Batch]:
 
 
 def to_sentence(row: str, split_suffixes: bool) -> Sentence:
-    sentence_id, title, pivot, domain, text, tokens, spans = _decode_row(row)
+    sentence_id, title, pivot, domain, text, tokenized, spans = _decode_row(row)
+    tokens = tokenized.split(" ")
     spans.sort(key=_start)
     if split_suffixes:
         tokens = _split_suffixes(tokens, spans)

@@ -14,7 +14,7 @@ def nearest_roots(subclasses: Iterable[tuple[str, str]], roots: Sequence[str]) -
     downward.add_nodes_from(roots)
     downward.add_edges_from((parent, child) for child, parent in subclasses)
     ranks = {root: rank for rank, root in enumerate(roots)}
-    nearest = {}
+    nearest: dict[str, tuple[str, int]] = {}
     for distance, layer in zip(range(MAX_DISTANCE + 1), nx.bfs_layers(downward, list(roots)), strict=False):
         if distance:
             ranks |= {item: min(ranks[up] for up in downward.predecessors(item) if up in ranks) for item in layer}

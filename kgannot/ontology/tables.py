@@ -55,7 +55,9 @@ def load_ontology(folder: PathArg | None = None) -> Ontology:
             for name, (domain, coarse, alone) in tables["types"].items()
         },
         classes={item: type_name for item, (type_name,) in tables["classes"].items()},
-        coarse_domains=tuple(domain for domain, (into, kept) in tables["domains"].items() if kept == "yes" and not into),
+        coarse_domains=tuple(
+            domain for domain, (into, kept) in tables["domains"].items() if kept == "yes" and not into
+        ),
         property_names={item: name for item, (name, _) in tables["properties"].items()},
         skipped_properties=tuple(item for item, (_, follow) in tables["properties"].items() if follow == "no"),
         coarse_by_fine={fine: coarse for fine, (coarse,) in tables["labels"].items()},

@@ -31,7 +31,9 @@ def sql(query: str, *, db: PathArg = DEFAULT_STORE) -> list[dict[str, Any]]:
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
-def write_sql(query: str, output: "PathArg | TextIO", *, format: str | None = None, db: PathArg = DEFAULT_STORE) -> None:
+def write_sql(
+    query: str, output: "PathArg | TextIO", *, format: str | None = None, db: PathArg = DEFAULT_STORE
+) -> None:
     """Stream the query's rows to a file or an open text stream. A file's suffix gives the default format."""
     path = Path(output) if isinstance(output, str | Path) else None
     suffix = path.suffix.lower()[1:] if path else "table"

@@ -74,7 +74,9 @@ def show(title: str, *, db: PathArg = DEFAULT_STORE) -> ShownArticle:
 
 def _find(store: Store, asked: str) -> str:
     steps = sql_steps(__file__)
-    title: str | None = store.value(steps["find"], key=store_language(store).title_key(unicodedata.normalize("NFC", asked)))
+    title: str | None = store.value(
+        steps["find"], key=store_language(store).title_key(unicodedata.normalize("NFC", asked))
+    )
     if title is None:
         similar = " or ".join(repr(title) for (title,) in store.rows(steps["similar"]))
         raise FileError(store.path, f"has no article {asked!r}" + (f"; did you mean {similar}?" if similar else ""))

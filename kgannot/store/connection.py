@@ -19,6 +19,7 @@ from kgannot.files import PathArg
 from kgannot.parallel import worker_count
 
 FORMAT_VERSION = 1
+_SCHEMA = Path(__file__).with_name("schema.sql")
 # Past this DuckDB spills to disk, which keeps a full-size run within a laptop's memory.
 _MEMORY_LIMIT = "3GB"
 
@@ -56,10 +57,9 @@ class Store:
 
     def clear(self) -> None:
         """Empty kgannot's own tables, and leave any that the user has added."""
-        from kgannot.store.schema import metadata
-
-        self.run(";".join(f"DELETE FROM {table}" for table in metadata.tables))
-        self.set_setting("format", str(FORMAT_VERSION))
+        tables = re.findall(r"CREATE TABLE (\w+)", _SCHEMA.read_text("utf-8"))
+        self.run("".join(f"DROP TABLE {table};" for table in tables))
+        _create_tables(self)
 
     def setting(self, name: str) -> str | None:
         value: str | None = self.value("SELECT value FROM settings WHERE name = getvariable('name')", name=name)
@@ -80,7 +80,10 @@ def read_store(db: PathArg) -> Iterator[Store]:
     path = Path(db)
     if not path.exists():
         raise FileError(path, "no store here yet; make one with `kgannot crawl --demo` or `kgannot crawl FILE...`")
-    with tempfile.TemporaryDirectory(prefix="kgannot-") as scratch, _connect(path, path, Path(scratch), read_only=True) as connection:
+    with (
+        tempfile.TemporaryDirectory(prefix="kgannot-") as scratch,
+        _connect(path, path, Path(scratch), read_only=True) as connection,
+    ):
         store = Store(path, connection, Path(scratch))
         _check_format(store)
         yield store
@@ -128,16 +131,15 @@ def _connect(file: Path, shown: Path, scratch: Path, *, read_only: bool) -> duck
             raise FileError(shown, cause) from None
         raise FileError(shown, f"cannot be opened as a store: {str(error).splitlines()[0]}") from None
     connection.execute(
-        f"SET memory_limit = '{_MEMORY_LIMIT}'; SET enable_progress_bar = false; SET python_enable_replacements = false;"
+        f"SET memory_limit = '{_MEMORY_LIMIT}'; SET enable_progress_bar = false;"
+        "SET python_enable_replacements = false;"
         f"SET autoinstall_known_extensions = false; SET temp_directory = {_literal(str(scratch / 'spill'))}"
     )
     return connection
 
 
 def _create_tables(store: Store) -> None:
-    from kgannot.store.schema import create_statements  # SQLAlchemy is slow to import.
-
-    store.run(";".join(create_statements()))
+    store.run(_SCHEMA.read_text("utf-8"))
     store.set_setting("format", str(FORMAT_VERSION))
 
 

@@ -35,7 +35,8 @@ class CrawlRecord(msgspec.Struct, frozen=True):
 
 def add_record(store: Store, stage: str, record: msgspec.Struct) -> None:
     store.run(
-        "INSERT INTO stages SELECT getvariable('stage'), coalesce(max(number), 0) + 1, getvariable('record') FROM stages",
+        "INSERT INTO stages SELECT getvariable('stage'), coalesce(max(number), 0) + 1, getvariable('record')"
+        " FROM stages",
         stage=stage,
         record=msgspec.json.encode(record, order="deterministic").decode(),
     )

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from kgannot.text.keys import Flags, Integers, Tokens, word_keys
+from kgannot.text.keys import Flags, Integers
 from kgannot.text.language import Language, get_language
+from kgannot.text.tokens import Tokens, word_keys
 
 _DOUBTFUL_SHARE = 0.12
-_CERTAIN_SHARE = 0.25
+_CERTAIN_SHARE = 0.2
+_CHARACTERS_ASKED = 200
 
 
 def english_sentences(tokens: Tokens, sentences: list[str], paragraph_starts: Integers) -> Flags:
@@ -23,23 +25,26 @@ def english_sentences(tokens: Tokens, sentences: list[str], paragraph_starts: In
         np.isin(tokens.keys, word_keys(words, tokens.language), kind="sort") & ~tokens.capitalized
         for words in (english.function_words, tokens.language.function_words)
     )
-    counts = np.add.reduceat(np.stack((foreign, native, tokens.has_small_letter), 1), tokens.line_starts, dtype=int)
+    # So is one that no plain word follows, as in "Lord of the Rings".
+    in_prose = foreign & np.roll(tokens.has_small_letter & ~tokens.capitalized & ~foreign, -1)
+    counts = np.add.reduceat(np.stack((foreign, in_prose, native, tokens.is_word), 1), tokens.line_starts, dtype=int)
     verdicts = np.zeros(len(sentences), bool)
-    for starts in (paragraph_starts, np.arange(len(sentences))):
+    for starts in (paragraph_starts, np.arange(len(sentences))):  # A single sentence goes only if it is certain.
         ends = np.append(starts[1:], len(sentences))
-        foreign_words, native_words, words = np.add.reduceat(counts, starts).T
+        foreign_words, prose, native_words, words = np.add.reduceat(counts, starts).T
         doubtful = (foreign_words >= np.maximum(2, _DOUBTFUL_SHARE * words)) & (foreign_words > 2 * native_words)
-        certain = (foreign_words >= np.maximum(5, _CERTAIN_SHARE * words)) & (native_words == 0)
-        for unit in np.flatnonzero(doubtful).tolist():
+        doubtful &= prose > 0
+        certain = doubtful & (foreign_words >= np.maximum(4, _CERTAIN_SHARE * words)) & (native_words == 0)
+        for unit in np.flatnonzero(doubtful if starts is paragraph_starts else certain).tolist():
             span = slice(starts[unit], ends[unit])
-            if not verdicts[span].all() and (certain[unit] or _is_english(" ".join(sentences[span]), tokens.language)):
+            if certain[unit] or _is_english(" ".join(sentences[span]), tokens.language):
                 verdicts[span] = True
     return verdicts
 
 
 def _is_english(text: str, language: Language) -> bool:
     detector = _detectors(language.code).create()
-    detector.append(text)
+    detector.append(text[:_CHARACTERS_ASKED])
     return bool(detector.detect() == "en")
 
 

@@ -35,8 +35,10 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     decimal_mark: str
     group_mark: str
     range_words: dict[str, str]
+    definite_articles: tuple[str, ...]  # no part of a name, unless its label has one
     function_words: frozenset[str]
     capitalized_words: frozenset[str]  # take a capital without being names
+    honorifics: frozenset[str]  # likewise, and stand before a name
     name_like_words: frozenset[str]  # ordinary words that are also well-known names
     demonym_ending: str  # pattern for the end of a word made from a place name
     place_suffix: str  # pattern for a suffix that places take and people seldom do

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgannot.text.keys import Flags, Integers, Keys, Tokens, distinct, extend_keys, look_up
+from kgannot.text.keys import Flags, Integers, Keys, distinct, extend_keys, look_up
 from kgannot.text.language import Language
+from kgannot.text.tokens import Tokens
 
 MAX_NAME_TOKENS = 15
 ALL_CAPITALS = 1 << MAX_NAME_TOKENS  # In a casing, the lower bits say which tokens have a capital.
@@ -61,6 +62,7 @@ class NameIndex(NamedTuple):
     keys: Keys
     is_name: Flags
     continues: Flags
+    sieve: Flags  # by the key's low bits: false rules a key out without a search
 
     @classmethod
     def build(cls, names: Keys, prefixes: Keys) -> "NameIndex":
@@ -68,11 +70,19 @@ class NameIndex(NamedTuple):
         is_name, continues = np.zeros((2, len(keys)), bool)
         is_name[look_up(keys, names)[0]] = True
         continues[look_up(keys, prefixes)[0]] = True
-        return cls(keys, is_name, continues)
+        sieve = np.zeros(4 << len(keys).bit_length(), bool)
+        sieve[keys.view(np.int64) & len(sieve) - 1] = True
+        return cls(keys, is_name, continues, sieve)
+
+    def _look_up(self, keys: Keys) -> tuple[Integers, Flags]:
+        known = self.sieve[keys.view(np.int64) & len(self.sieve) - 1]
+        places, likely = np.zeros(len(keys), np.int64), np.flatnonzero(known)
+        places[likely], known[likely] = look_up(self.keys, keys[likely])
+        return places, known
 
     def find(self, tokens: Tokens) -> Matches:
         """All matches of whole tokens, overlapping ones too. Only the last token may have a suffix."""
-        starts = np.arange(len(tokens.words) if len(self.keys) else 0)
+        starts = np.arange(len(tokens) if len(self.keys) else 0)
         keys = np.zeros(len(starts), np.uint64)
         found = [np.zeros((4, 0), np.int64)]
 
@@ -87,11 +97,11 @@ class NameIndex(NamedTuple):
             lasts = starts + length - 1
             cut = tokens.suffixed[lasts]
             stems = extend_keys(keys[cut], tokens.stem_keys[lasts[cut]])
-            note(starts[cut], *look_up(self.keys, stems), length, suffixed=True)
+            note(starts[cut], *self._look_up(stems), length, suffixed=True)
             keys = extend_keys(keys, tokens.keys[lasts])
-            places, known = look_up(self.keys, keys)
+            places, known = self._look_up(keys)
             note(starts, places, known, length, suffixed=False)
-            going = known & self.continues[places] & (lasts + 1 < len(tokens.words))
+            going = known & self.continues[places] & (lasts + 1 < len(tokens))
             starts, keys = starts[going], keys[going]
         table = np.concatenate(found, axis=1)
         starts, ends, names, suffixed = table[:, np.lexsort((table[3], -table[1], table[0]))]

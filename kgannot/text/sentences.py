@@ -2,6 +2,9 @@
 
 import re
 
+import numpy as np
+
+from kgannot.text.characters import CAPITAL, SMALL, as_text, classes_of, code_points
 from kgannot.text.language import Language
 
 # A stop, the quotes and brackets that it closes, and a space; what follows is captured but not consumed.
@@ -10,15 +13,24 @@ _LAST_WORD = re.compile(r"[\w.'’]*")
 _ROMAN = re.compile(r"(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3})")
 _INITIALS = re.compile(r"(?:[^\W\d]\.)*[^\W\d]")
 _LOOK_AROUND = 120
+_LONG_WORD = 5  # small letters, more than an abbreviation before a capital has
 
 
 def mark_sentences(text: str, language: Language) -> str:
     """The text with a line break in place of each space between two sentences, so offsets stay as they are."""
-
-    def mark(stop: re.Match[str]) -> str:
-        return stop[0][:-1] + "\n" if _ends_sentence(text, stop, language) else stop[0]
-
-    return _STOP.sub(mark, text)
+    characters = code_points(text).copy()
+    stops = np.flatnonzero(np.logical_or.reduce([characters == ord(stop) for stop in ".!?…"]))
+    # The usual case needs no closer look: a long word, a dot, a capital, and no bracket waiting to close.
+    around = characters.take(stops + np.arange(-_LONG_WORD, 3)[:, None], mode="clip")
+    brackets = np.append(np.flatnonzero((characters == ord("(")) | (characters == ord(")"))), -1)
+    is_plain = (classes_of(around[:_LONG_WORD]) & SMALL > 0).all(axis=0) & (classes_of(around[-1]) & CAPITAL > 0)
+    is_plain &= (around[-3] == ord(".")) & (around[-2] == ord(" ")) & (stops >= _LONG_WORD)
+    if len(stops):
+        is_plain &= characters[brackets[np.searchsorted(brackets[:-1], stops)]] != ord(")")
+    characters[stops[is_plain] + 1] = ord("\n")
+    others = filter(None, (_STOP.match(text, at) for at in stops[~is_plain & (around[-2] != ord("\n"))].tolist()))
+    characters[[stop.end() - 1 for stop in others if _ends_sentence(text, stop, language)]] = ord("\n")
+    return as_text(characters)
 
 
 def _ends_sentence(text: str, stop: re.Match[str], language: Language) -> bool:
@@ -32,8 +44,6 @@ def _ends_sentence(text: str, stop: re.Match[str], language: Language) -> bool:
     if mark != "." or closers:
         return True
     word = before[before.rfind(" ") + 1 :]
-    if len(word) > 7 and word.isalpha():
-        return True
     word = _LAST_WORD.match(word[::-1])[0][::-1]  # type: ignore[index]
     if word in language.abbreviations:
         return False

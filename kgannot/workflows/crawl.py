@@ -49,7 +49,9 @@ def crawl(
     dumps, skipped = identify(files)
     if demo:
         if dumps or lang not in (None, "tr"):
-            raise KgannotError("the demo is Turkish and brings its own files; leave out --demo, or the files and --lang")
+            raise KgannotError(
+                "the demo is Turkish and brings its own files; leave out --demo, or the files and --lang"
+            )
         dumps, lang = identify(DEMO_FILES)[0], "tr"
     if not Path(db).exists():
         if not dumps:
@@ -62,7 +64,9 @@ def crawl(
         try:
             record = crawl_store(store, store_language(store), method, tables, pool)
         except NothingToAnnotate as cause:
-            raise FileError(", ".join(str(dump.path) for dump in dumps) or db, f"nothing to annotate: {cause}") from None
+            raise FileError(
+                ", ".join(str(dump.path) for dump in dumps) or db, f"nothing to annotate: {cause}"
+            ) from None
         counts = store.rows(
             "SELECT count(DISTINCT title), count(*), count(*) - count(incomplete), (SELECT count(*) FROM mentions)"
             " FROM sentences"
