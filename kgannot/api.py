@@ -3,24 +3,41 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from kgannot.corpus import Mention, Sentence
-from kgannot.errors import KgannotError
+from kgannot.corpus import Mention as Mention
+from kgannot.corpus import Sentence as Sentence
+from kgannot.errors import KgannotError as KgannotError
 
 if TYPE_CHECKING:
-    from kgannot.dumps.load import load
-    from kgannot.export.run import export, sentences
-    from kgannot.reports.query import engine, sql, write_sql
-    from kgannot.reports.show import show
-    from kgannot.reports.stats import stats
-    from kgannot.workflows.crawl import crawl
+    from kgannot.dumps.load import load as load
+    from kgannot.evaluation.score import score as score
+    from kgannot.export.run import export as export
+    from kgannot.export.run import sentences as sentences
+    from kgannot.formats.read import read_corpus as read_corpus
+    from kgannot.gazetteer.build import gazetteer as gazetteer
+    from kgannot.reports.query import engine as engine
+    from kgannot.reports.query import sql as sql
+    from kgannot.reports.query import write_sql as write_sql
+    from kgannot.reports.show import show as show
+    from kgannot.reports.stats import stats as stats
+    from kgannot.workflows.crawl import crawl as crawl
+    from kgannot.workflows.experiment import experiment as experiment
+    from kgannot.workflows.tag import pipeline as pipeline
+    from kgannot.workflows.tag import tag as tag
+    from kgannot.workflows.train import train as train
 else:
     _MODULES = {
         "dumps.load": ["load"],
+        "evaluation.score": ["score"],
         "export.run": ["export", "sentences"],
+        "formats.read": ["read_corpus"],
+        "gazetteer.build": ["gazetteer"],
         "reports.query": ["engine", "sql", "write_sql"],
         "reports.show": ["show"],
         "reports.stats": ["stats"],
         "workflows.crawl": ["crawl"],
+        "workflows.experiment": ["experiment"],
+        "workflows.tag": ["pipeline", "tag"],
+        "workflows.train": ["train"],
     }
 
     def __getattr__(name: str) -> object:
@@ -30,20 +47,4 @@ else:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__() -> list[str]:
-        return __all__
-
-
-__all__ = [
-    "KgannotError",
-    "Mention",
-    "Sentence",
-    "crawl",
-    "engine",
-    "export",
-    "load",
-    "sentences",
-    "show",
-    "sql",
-    "stats",
-    "write_sql",
-]
+        return ["KgannotError", "Mention", "Sentence", *(name for names in _MODULES.values() for name in names)]

@@ -27,3 +27,8 @@ class Sentence(Struct, frozen=True, gc=False):
     title: str | None = None
     pivot: str | None = None
     domain: str | None = None
+    line: int = 0  # in the file that it was read from
+    has_token_lines: bool = False
+
+    def line_of(self, token: int) -> int:
+        return self.line + token * self.has_token_lines

@@ -1,5 +1,7 @@
 """The errors that users can act on. Each message names the file or value, and the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 
@@ -22,3 +24,12 @@ class FileError(KgannotError):
 def check_choice(name: str, value: str, choices: tuple[str, ...]) -> None:
     if value not in choices:
         raise KgannotError(f"unknown {name} {value!r}: choose from {', '.join(choices)}")
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around imports that only an optional part of kgannot needs."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise KgannotError(f'this needs {error.name}; in kgannot\'s folder, run: pip install ".[{extra}]"') from None

@@ -3,15 +3,21 @@
 import csv
 import io
 import os
+import re
 import tempfile
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import islice, zip_longest
 from pathlib import Path
+from typing import Any
 
 from kgannot.errors import FileError
 
 PathArg = str | os.PathLike[str]
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_ROWS_ABOVE_HEADER = 50
+_BARE_QUOTE = re.compile(r'"(?<![^\t\n]")(?![^"]*+(?:""[^"]*+)*+"(?:[\t\r\n]|$))')
 
 
 @contextmanager
@@ -33,26 +39,65 @@ def staged_output(path: PathArg, inputs: Iterable[PathArg] = ()) -> Iterator[Pat
         draft.replace(target)
 
 
-def read_text(path: PathArg) -> str:
+def cache_folder(name: str) -> Path:
+    """For what is slow to compute and safe to delete."""
+    return Path(os.environ.get("KGANNOT_CACHE") or Path.home() / ".cache" / "kgannot") / name
+
+
+def read_lines(path: PathArg) -> Iterator[str]:
+    """The lines as they stand, with their line ends. The path "-" is standard input."""
     try:
-        return unicodedata.normalize("NFC", Path(path).read_text(encoding="utf-8-sig"))
+        with open(0 if str(path) == "-" else path, encoding="utf-8-sig", newline="") as lines:  # noqa: PTH123
+            yield from lines
     except UnicodeError:
         raise FileError(path, "is not UTF-8 text; save it as UTF-8") from None
     except OSError as error:
         raise FileError(path, error.strerror or str(error)) from None
 
 
-def read_table(path: PathArg, required: Collection[str]) -> list[tuple[int, dict[str, str]]]:
+def read_text(path: PathArg) -> str:
+    return unicodedata.normalize("NFC", "".join(read_lines(path)))
+
+
+def read_table(
+    path: PathArg, required: Collection[str], *, synonyms: Mapping[str, str] | None = None, hint: str = ""
+) -> list[tuple[int, dict[str, str]]]:
     """The line number and cells of each row under the header, which is the first row with the required columns."""
     text = read_text(path)
     for delimiter in "\t;,":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter)
+        # Spreadsheets quote a cell whole. Tab-separated text from other programs has bare quotes.
+        is_bare = delimiter == "\t" and _BARE_QUOTE.search(text)
+        quoting = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, quoting=quoting)
         rows = ([cell.strip() for cell in row] for row in reader)
-        headers = ([cell.replace("İ", "i").lower() for cell in row] for row in rows)
-        if header := next((row for row in headers if set(required) <= set(row)), None):
-            return [
-                (reader.line_num, dict.fromkeys(header, "") | dict(zip(header, row, strict=False)))
-                for row in rows
-                if any(row) and not row[0].startswith("#")
-            ]
-    raise FileError(path, f"has no header row with the columns {', '.join(required)}")
+        try:
+            for row in islice(rows, _ROWS_ABOVE_HEADER):
+                names = list(map(caseless, row))
+                header = [
+                    other if (other := (synonyms or {}).get(name)) and other not in names else name for name in names
+                ]
+                if set(required) <= set(header):
+                    return [(reader.line_num, _cells(path, header, row, reader.line_num)) for row in rows if any(row)]
+        except csv.Error as error:
+            raise FileError(path, f"cannot be read as a table: {error}", reader.line_num) from None
+    raise FileError(path, f"has no header row with the columns {', '.join(required)}{hint}")
+
+
+def _cells(path: PathArg, header: list[str], row: list[str], line: int) -> dict[str, str]:
+    if any(row[len(header) :]):
+        raise FileError(path, "has more cells than the header; quote a cell that holds the separator", line)
+    return dict(reversed(list(zip_longest(header, row[: len(header)], fillvalue=""))))
+
+
+def as_cell(value: Any) -> Any:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip("'").startswith(_FORMULA_STARTS) else value
+
+
+def from_cell(text: str) -> str:
+    return text[1:] if text.startswith("'") and text.lstrip("'").startswith(_FORMULA_STARTS) else text
+
+
+def caseless(text: str) -> str:
+    """For labels and headers as people type them, on a Turkish keyboard or an English one."""
+    return text.replace("İ", "i").lower().replace("ı", "i")

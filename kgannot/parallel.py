@@ -75,6 +75,18 @@ def _exit_with_parent() -> None:
 
 
 @contextmanager
+def paused_gc() -> Iterator[None]:
+    """For building millions of small objects, where the collector would take half the time and find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@contextmanager
 def progress(label: str, total: int | None, unit: str) -> Iterator[Callable[[int], object]]:
     """Yield a function that reports how much is done so far. It draws on stderr, and only on a terminal."""
     if not sys.stderr.isatty():

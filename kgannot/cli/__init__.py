@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from kgannot import __version__
-from kgannot.cli import building, reading
+from kgannot.cli import building, models, reading
 from kgannot.errors import KgannotError
 
 
@@ -32,7 +32,10 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[building.crawl, building.load, building.export, reading.stats, reading.show, reading.sql],
+    commands=[
+        *(building.crawl, building.load, building.export, reading.stats, reading.show, reading.sql),
+        *(models.gazetteer, models.train, models.experiment, models.tag, models.score),
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
 @click.version_option(__version__, prog_name="kgannot")
@@ -44,7 +47,9 @@ def cli() -> None:
 
 
 def main() -> None:
-    logging.basicConfig(format="Warning: %(message)s")
+    log = logging.getLogger("kgannot")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as after Ctrl-C.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -15,6 +15,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print the re
 lang_option = click.option("--lang", metavar="CODE", help="tr or en.  [default: the store's, or else tr]")
 workers_option = click.option("--workers", type=click.IntRange(1), help="Processes to use.  [default: all cores]")
 
+map_option = click.option(
+    "--map", multiple=True, metavar="MAP", help="Rename labels: ontonotes, OLD=NEW,..., or a table with from and to."
+)
+types_option = click.option("--types", metavar="A,B", help="Count only these labels, after --map.")
+
 _COLOURS = {"PER": "magenta", "LOC": "green", "ORG": "blue", "MISC": "yellow"}
 
 

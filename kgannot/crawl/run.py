@@ -77,8 +77,7 @@ def crawl_store(store: Store, language: Language, method: str, ontology: Ontolog
     record = CrawlRecord(
         method, __version__, tables, ontology.coarse_domains, sources, dict(sorted((+dropped).items()))
     )
-    store.run("DELETE FROM stages WHERE stage = 'crawl'")
-    add_record(store, "crawl", record)
+    add_record(store, "crawl", record, replace=True)
     return record
 
 

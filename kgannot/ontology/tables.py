@@ -13,7 +13,13 @@ _YES_NO = ("yes", "no")
 _WORD = r"\w+"
 # Each table's columns, the key first, with the pattern or the choices that their cells must match.
 _COLUMNS: dict[str, dict[str, str | tuple[str, ...]]] = {
-    "types": {"type": _WORD, "domain": r"\w*", "coarse": (*COARSE_LABELS, "O", "unknown", "skip"), "alone": _YES_NO},
+    "types": {
+        "type": _WORD,
+        "domain": r"\w*",
+        "coarse": (*COARSE_LABELS, "O", "unknown", "skip"),
+        "alone": _YES_NO,
+        "ontonotes": "[A-Z_]*",
+    },
     "classes": {"class": r"Q\d+", "type": _WORD},
     "domains": {"domain": _WORD, "merge_into": r"\w*", "coarse": _YES_NO},
     "properties": {"property": r"P\d+", "name": _WORD, "follow": _YES_NO},
@@ -27,6 +33,7 @@ class EntityType:
     domain: str | None
     coarse: str  # a coarse label, or O, unknown or skip
     alone: bool
+    ontonotes: str = "O"
 
 
 @dataclass(frozen=True)
@@ -51,8 +58,8 @@ def load_ontology(folder: PathArg | None = None) -> Ontology:
     merged = {domain: into for domain, (into, _) in tables["domains"].items() if into}
     return Ontology(
         types={
-            name: EntityType(name, merged.get(domain, domain) or None, coarse, alone == "yes")
-            for name, (domain, coarse, alone) in tables["types"].items()
+            name: EntityType(name, merged.get(domain, domain) or None, coarse, alone == "yes", ontonotes or "O")
+            for name, (domain, coarse, alone, ontonotes) in tables["types"].items()
         },
         classes={item: type_name for item, (type_name,) in tables["classes"].items()},
         coarse_domains=tuple(
@@ -82,6 +89,8 @@ def _override_files(folder: Path) -> dict[str, Path]:
 def _read(path: Path, columns: dict[str, str | tuple[str, ...]]) -> dict[str, list[str]]:
     rows: dict[str, list[str]] = {}
     for line, cells in read_table(path, columns):
+        if cells[next(iter(columns))].startswith("#"):
+            continue
         values = []
         for column, allowed in columns.items():
             if (value := _spelling(cells[column], allowed)) is None:

@@ -10,7 +10,7 @@ import duckdb
 import msgspec
 
 from kgannot.errors import KgannotError, check_choice
-from kgannot.files import PathArg, staged_output
+from kgannot.files import PathArg, as_cell, staged_output
 from kgannot.options import DEFAULT_STORE, QUERY_FORMATS
 from kgannot.store.connection import read_store
 from kgannot.text.table import format_table
@@ -111,7 +111,4 @@ def _write_text(result: duckdb.DuckDBPyRelation, format: str, stream: "TextIO") 
 
 
 def _spreadsheet_cell(value: Any) -> Any:
-    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    if isinstance(value, str):
-        return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
-    return msgspec.json.encode(value, enc_hook=str).decode() if isinstance(value, list | dict) else value
+    return msgspec.json.encode(value, enc_hook=str).decode() if isinstance(value, list | dict) else as_cell(value)

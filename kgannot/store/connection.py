@@ -33,7 +33,7 @@ class Store:
     def run(self, sql: str, **variables: Any) -> duckdb.DuckDBPyConnection:
         """Run SQL in which `getvariable('name')` gives each variable: a string, a number or a list of strings."""
         for name, value in variables.items():
-            self.connection.execute(f"SET VARIABLE {name} = {_literal(value)}")
+            self.connection.execute(f'SET VARIABLE "{name}" = {_literal(value)}')
         return self.connection.execute(sql)
 
     def rows(self, sql: str, **variables: Any) -> list[tuple[Any, ...]]:

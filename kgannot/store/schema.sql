@@ -18,6 +18,8 @@ CREATE TABLE pages (title VARCHAR, page_id BIGINT, revision BIGINT, edited VARCH
 CREATE TABLE articles (title VARCHAR, text VARCHAR, holes INTEGER[]);
 CREATE TABLE links (title VARCHAR, start_char INTEGER, end_char INTEGER, target VARCHAR);
 
+CREATE TABLE gazetteer (alias VARCHAR, type VARCHAR, entity VARCHAR, popularity INTEGER, source VARCHAR);
+
 -- The crawl
 CREATE TABLE entity_types (entity VARCHAR, type VARCHAR, domain VARCHAR, coarse VARCHAR);
 CREATE TABLE pivots (title VARCHAR, entity VARCHAR);

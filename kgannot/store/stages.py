@@ -33,12 +33,14 @@ class CrawlRecord(msgspec.Struct, frozen=True):
     counts: dict[str, int]
 
 
-def add_record(store: Store, stage: str, record: msgspec.Struct) -> None:
+def add_record(store: Store, stage: str, record: msgspec.Struct, *, replace: bool = False) -> None:
+    if replace:
+        store.run("DELETE FROM stages WHERE stage = getvariable('stage')", stage=stage)
     store.run(
         "INSERT INTO stages SELECT getvariable('stage'), coalesce(max(number), 0) + 1, getvariable('record')"
         " FROM stages",
         stage=stage,
-        record=msgspec.json.encode(record, order="deterministic").decode(),
+        record=msgspec.json.encode(record).decode(),
     )
 
 

@@ -1,11 +1,13 @@
 """What kgannot knows about a language. It is all data, in `languages/<code>.toml`."""
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 
 import msgspec
 
 from kgannot.errors import check_choice
+
+_FOLDER = Path(__file__).with_name("languages")
 
 
 class Wiki(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -69,8 +71,11 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
         return get_language, (self.code,)
 
 
+def language_codes() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
+
+
 @cache
 def get_language(code: str) -> Language:
-    folder = files("kgannot.text") / "languages"
-    check_choice("language", code, tuple(sorted(file.name.removesuffix(".toml") for file in folder.iterdir())))
-    return msgspec.toml.decode((folder / f"{code}.toml").read_bytes(), type=Language)
+    check_choice("language", code, language_codes())
+    return msgspec.toml.decode((_FOLDER / f"{code}.toml").read_bytes(), type=Language)

@@ -1,0 +1,1 @@
+"""The GazSelfAttn tagger, and the typer that gives mentions their fine types."""
