@@ -14,13 +14,16 @@ if TYPE_CHECKING:
     from kgannot.export.run import sentences as sentences
     from kgannot.formats.read import read_corpus as read_corpus
     from kgannot.gazetteer.build import gazetteer as gazetteer
+    from kgannot.judging.server import review as review
     from kgannot.reports.query import engine as engine
     from kgannot.reports.query import sql as sql
     from kgannot.reports.query import write_sql as write_sql
     from kgannot.reports.show import show as show
     from kgannot.reports.stats import stats as stats
+    from kgannot.workflows.agreement import agreement as agreement
     from kgannot.workflows.crawl import crawl as crawl
     from kgannot.workflows.experiment import experiment as experiment
+    from kgannot.workflows.sample import sample as sample
     from kgannot.workflows.tag import pipeline as pipeline
     from kgannot.workflows.tag import tag as tag
     from kgannot.workflows.train import train as train
@@ -31,11 +34,14 @@ else:
         "export.run": ["export", "sentences"],
         "formats.read": ["read_corpus"],
         "gazetteer.build": ["gazetteer"],
+        "judging.server": ["review"],
         "reports.query": ["engine", "sql", "write_sql"],
         "reports.show": ["show"],
         "reports.stats": ["stats"],
+        "workflows.agreement": ["agreement"],
         "workflows.crawl": ["crawl"],
         "workflows.experiment": ["experiment"],
+        "workflows.sample": ["sample"],
         "workflows.tag": ["pipeline", "tag"],
         "workflows.train": ["train"],
     }

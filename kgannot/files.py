@@ -1,9 +1,11 @@
 """Users' files: outputs that appear whole or not at all, and text and tables as people save them."""
 
+import codecs
 import csv
 import io
 import os
 import re
+import sys
 import tempfile
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -12,9 +14,10 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from kgannot.errors import FileError
+from kgannot.errors import FileError, KgannotError
 
 PathArg = str | os.PathLike[str]
+Paths = PathArg | Iterable[PathArg]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _ROWS_ABOVE_HEADER = 50
 _BARE_QUOTE = re.compile(r'"(?<![^\t\n]")(?![^"]*+(?:""[^"]*+)*+"(?:[\t\r\n]|$))')
@@ -44,13 +47,47 @@ def cache_folder(name: str) -> Path:
     return Path(os.environ.get("KGANNOT_CACHE") or Path.home() / ".cache" / "kgannot") / name
 
 
+def listed(paths: Paths) -> list[PathArg]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+
+
+class _EncodedPath(str):
+    """Carries --encoding through every reader to the one place that opens text."""
+
+    encoding: str
+
+
+def with_encoding(path: PathArg, encoding: str | None) -> PathArg:
+    if encoding is None:
+        return path
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)
+    except LookupError:
+        raise KgannotError(f"unknown encoding {encoding!r}: give one such as cp1254, iso-8859-9 or utf-16") from None
+    marked = _EncodedPath(path)
+    marked.encoding = encoding
+    return marked
+
+
+@contextmanager
+def at_line(path: PathArg, line: int | None) -> Iterator[None]:
+    """Blames a bad value on its place in a file."""
+    try:
+        yield
+    except (ValueError, RecursionError) as error:
+        raise FileError(path, str(error), line) from None
+
+
 def read_lines(path: PathArg) -> Iterator[str]:
     """The lines as they stand, with their line ends. The path "-" is standard input."""
+    encoding = path.encoding if isinstance(path, _EncodedPath) else "utf-8"
+    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     try:
-        with open(0 if str(path) == "-" else path, encoding="utf-8-sig", newline="") as lines:  # noqa: PTH123
+        with io.TextIOWrapper(sys.stdin.buffer if path == "-" else Path(path).open("rb"), codec, newline="") as lines:
             yield from lines
     except UnicodeError:
-        raise FileError(path, "is not UTF-8 text; save it as UTF-8") from None
+        cause = f"is not {encoding.upper()} text; save it as UTF-8, or name its encoding, as in --encoding cp1254"
+        raise FileError(path, cause) from None
     except OSError as error:
         raise FileError(path, error.strerror or str(error)) from None
 
@@ -67,8 +104,9 @@ def read_table(
     for delimiter in "\t;,":
         # Spreadsheets quote a cell whole. Tab-separated text from other programs has bare quotes.
         is_bare = delimiter == "\t" and _BARE_QUOTE.search(text)
-        quoting = csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, quoting=quoting)
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=delimiter, quoting=csv.QUOTE_NONE if is_bare else csv.QUOTE_MINIMAL
+        )
         rows = ([cell.strip() for cell in row] for row in reader)
         try:
             for row in islice(rows, _ROWS_ABOVE_HEADER):

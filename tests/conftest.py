@@ -41,3 +41,17 @@ def run(tmp_path, monkeypatch):
         return result
 
     return invoke
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KGANNOT_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def turkish(shared, tmp_path_factory):
+    db, folder = tmp_path_factory.mktemp("turkish") / "tr.duckdb", shared / "data" / "turkish"
+    api.crawl([folder / "wikidata-tr.json.gz", *folder.glob("*.xml.bz2")], db=db)
+    return db

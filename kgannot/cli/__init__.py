@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from kgannot import __version__
-from kgannot.cli import building, models, reading
+from kgannot.cli import building, models, people, reading
 from kgannot.errors import KgannotError
 
 
@@ -35,6 +35,7 @@ class _Commands(click.Group):
     commands=[
         *(building.crawl, building.load, building.export, reading.stats, reading.show, reading.sql),
         *(models.gazetteer, models.train, models.experiment, models.tag, models.score),
+        *(people.sample, people.review, people.agreement),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )

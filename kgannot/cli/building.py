@@ -1,7 +1,6 @@
 """The commands that make a corpus: crawl, load, export."""
 
 import re
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,9 +15,10 @@ from kgannot.cli.common import (
     list_counts,
     marked_text,
     print_json,
+    store_argument,
     workers_option,
 )
-from kgannot.options import CORPUS_FORMATS, DEFAULT_STORE, DENOISINGS, GRAINS, METHODS
+from kgannot.options import CORPUS_FORMATS, DENOISINGS, GRAINS, METHODS
 
 if TYPE_CHECKING:
     from kgannot.dumps.load import LoadReport
@@ -63,14 +63,14 @@ def _print_demo(db: Path) -> None:
         spans = [(mention.start, mention.end, mention.label) for mention in sentence.mentions]
         click.echo(f"  {sentence.domain:<13} {marked_text(sentence.text or '', sentence.tokens, spans)}")
     click.echo("\nTry next:\n")
-    store = "" if db == Path(DEFAULT_STORE) else f" --db {shlex.quote(str(db))}"
     for command in (
         "show 'Orhan Pamuk'",
         "stats",
+        "sample",
         "export --format conll -o corpus.conll",
         "sql 'SELECT name, coarse, count(*) AS uses FROM mentions GROUP BY ALL ORDER BY uses DESC LIMIT 10'",
     ):
-        click.echo(f"  kgannot {command}{store}")
+        click.echo(f"  kgannot {command}{store_argument(db)}")
 
 
 @click.command()
@@ -122,6 +122,7 @@ def _shares(ctx: click.Context, param: click.Parameter, value: str | None) -> li
     help="Train, dev and test files, split by article.",
 )
 @click.option("--split-suffixes", is_flag=True, help="Make the suffix after an apostrophe a token of its own.")
+@click.option("--exclude", multiple=True, type=FILE, help="Leave out the sentences of this benchmark.")
 @db_option
 @workers_option
 @json_option
@@ -136,6 +137,8 @@ def export(output: Path, as_json: bool, **options: Any) -> None:
     if as_json:
         print_json(report)
         return
+    if options["exclude"]:
+        click.echo(f"Excluded {report.excluded:,} stored sentences.", err=True)
     for file in report.files:
         counts = {"sentences": file.sentences, "tokens": file.tokens, "mentions": sum(file.mentions.values())}
         click.echo(f"Wrote {file.path}: {list_counts(counts)}.", err=not file.path.is_file())

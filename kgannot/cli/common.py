@@ -1,5 +1,6 @@
 """Options and printing that several commands share."""
 
+import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -14,7 +15,10 @@ db_option = click.option("--db", type=FILE, default=DEFAULT_STORE, help="The sto
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 lang_option = click.option("--lang", metavar="CODE", help="tr or en.  [default: the store's, or else tr]")
 workers_option = click.option("--workers", type=click.IntRange(1), help="Processes to use.  [default: all cores]")
-
+device_option = click.option("--device", help="cpu, cuda or cuda:N.  [default: CUDA if there is one]")
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="Of your text files, such as cp1254.  [default: UTF-8]"
+)
 map_option = click.option(
     "--map", multiple=True, metavar="MAP", help="Rename labels: ontonotes, OLD=NEW,..., or a table with from and to."
 )
@@ -30,6 +34,11 @@ def print_json(report: object) -> None:
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     click.secho(f"\n{title}", bold=True)
     click.echo(format_table(header, rows))
+
+
+def store_argument(db: Path) -> str:
+    """For a command that we suggest."""
+    return "" if db == Path(DEFAULT_STORE) else f" --db {shlex.quote(str(db))}"
 
 
 def list_counts(counts: Mapping[str, int]) -> str:

@@ -10,6 +10,8 @@ from kgannot import api
 from kgannot.cli.common import (
     FILE,
     db_option,
+    device_option,
+    encoding_option,
     json_option,
     lang_option,
     map_option,
@@ -22,7 +24,6 @@ from kgannot.cli.reports import percent, print_scores
 from kgannot.options import GAZETTEER_FORMATS, TAG_INPUTS, TAG_OUTPUTS, TASKS
 
 _TYPES_SHOWN = 20
-device_option = click.option("--device", help="cpu, cuda or cuda:N.  [default: CUDA if there is one]")
 
 
 @click.command()
@@ -39,6 +40,7 @@ device_option = click.option("--device", help="cpu, cuda or cuda:N.  [default: C
 @click.option("--format", type=click.Choice(GAZETTEER_FORMATS), help="[default: spacy for .jsonl, or else tsv]")
 @click.option("--measure", type=FILE, help="A labelled file, to report coverage and wrong matches on.")
 @map_option
+@encoding_option
 @db_option
 @json_option
 def gazetteer(as_json: bool, **options: Any) -> None:
@@ -88,6 +90,7 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
         map_option,
         types_option,
         click.option("--lang", metavar="CODE", help="tr or en.  [default: told from the training data]"),
+        encoding_option,
         device_option,
         db_option,
         workers_option,
@@ -193,6 +196,7 @@ def experiment(recipes: tuple[Path, ...], output: Path, as_json: bool, **options
 @click.option("--input-format", type=click.Choice(TAG_INPUTS), help="[default: told from the content]")
 @click.option("--top", type=click.IntRange(1), default=5, help="How many classes a classifier lists.")
 @click.option("--lang", metavar="CODE", help="With --gazetteer: tr or en.  [default: tr]")
+@encoding_option
 @device_option
 @db_option
 def tag(file: str, output: Path | None, **options: Any) -> None:
@@ -214,6 +218,7 @@ def tag(file: str, output: Path | None, **options: Any) -> None:
 @click.argument("predicted", type=FILE)
 @click.option("--strict", is_flag=True, help="Do not count spans whose tags break the file's scheme.")
 @map_option
+@encoding_option
 @types_option
 @json_option
 def score(gold: Path, predicted: Path, as_json: bool, **options: Any) -> None:

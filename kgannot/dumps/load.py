@@ -1,7 +1,7 @@
 """Loading: this process unpacks, workers parse blocks into shards, and one SQL step merges them."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,7 +10,7 @@ from types import ModuleType
 from kgannot.dumps import wikidata, wikipedia
 from kgannot.dumps.archive import Tally, fingerprint, open_archive
 from kgannot.errors import FileError, KgannotError
-from kgannot.files import PathArg
+from kgannot.files import PathArg, Paths, listed
 from kgannot.options import DEFAULT_STORE
 from kgannot.parallel import Pool, open_pool, progress
 from kgannot.store.connection import Store, write_store
@@ -39,7 +39,7 @@ class LoadReport:
 
 
 def load(
-    files: Iterable[PathArg], *, lang: str | None = None, db: PathArg = DEFAULT_STORE, workers: int | None = None
+    files: Paths, *, lang: str | None = None, db: PathArg = DEFAULT_STORE, workers: int | None = None
 ) -> LoadReport:
     """Load Wikidata JSON and Wikipedia XML into the store: all of the files, or none if one fails."""
     dumps, skipped = identify(files)
@@ -49,10 +49,10 @@ def load(
         return load_into(store, dumps, skipped, lang, pool)
 
 
-def identify(files: Iterable[PathArg]) -> tuple[list[Dump], dict[str, str]]:
+def identify(files: Paths) -> tuple[list[Dump], dict[str, str]]:
     """Tell each file's kind from its content, before any long work starts."""
     dumps, skipped = [], {}
-    for path in map(Path, [files] if isinstance(files, str | Path) else files):
+    for path in map(Path, listed(files)):
         with open_archive(path) as archive:
             head = archive.read(_HEAD_BYTES).removeprefix(b"\xef\xbb\xbf")
         if kind := next((kind for kind, reader in _READERS.items() if reader.recognizes(head)), None):

@@ -12,12 +12,20 @@ from kgannot.parallel import paused_gc
 
 
 def score(
-    gold: PathArg, predicted: PathArg, *, strict: bool = False, map: MapArg = None, types: TypesArg = None
+    gold: PathArg,
+    predicted: PathArg,
+    *,
+    strict: bool = False,
+    map: MapArg = None,
+    types: TypesArg = None,
+    encoding: str | None = None,
 ) -> SpanReport:
     """conlleval's entity scores. With `strict`, a span with ill-formed tags does not count as a span."""
     labels = LabelMap.parse(map, types)
     with paused_gc():
-        truth, guesses = (labels.apply(read_corpus(path, strict=strict)) for path in (gold, predicted))
+        truth, guesses = (
+            labels.apply(read_corpus(path, strict=strict, encoding=encoding)) for path in (gold, predicted)
+        )
         for expected, found in zip_longest(truth, guesses):
             if not expected or not found:
                 longer, shorter = (gold, predicted) if expected else (predicted, gold)

@@ -71,6 +71,7 @@ class ExportReport:
     all_sentences: bool
     has_duplicates: bool
     split_suffixes: bool
+    excluded: int  # stored sentences that a benchmark has too
     files: list[ExportedFile]
 
 
@@ -89,6 +90,7 @@ def write_card(
         "sentences": "all" if report.all_sentences else chosen,
         "duplicate sentences": "kept" if report.has_duplicates else "removed",
         "suffixes": "split off" if report.split_suffixes else "on their tokens",
+        "sentences excluded for a benchmark": f"{report.excluded:,}",
         "splits": "none" if report.files[0].split == "all" else "by article",
     }
     sources = [

@@ -13,14 +13,16 @@ from typing import Any
 from kgannot.corpus import Sentence
 from kgannot.errors import FileError, KgannotError, check_choice
 from kgannot.export.card import ExportedFile, ExportReport, is_card, write_card
-from kgannot.export.sentences import BUCKETS, Batch, selected_batches, to_sentence
-from kgannot.files import PathArg, staged_output
+from kgannot.export.sentences import BUCKETS, Batch, selected_batches, selected_sentences, to_sentence
+from kgannot.files import PathArg, Paths, listed, staged_output
+from kgannot.formats.documents import read_token_lists
 from kgannot.formats.write import SUFFIXES, encode, format_of, open_writer
 from kgannot.options import CORPUS_FORMATS, DEFAULT_STORE, DENOISINGS, GRAINS
 from kgannot.parallel import Pool, open_pool, progress
 from kgannot.store.connection import Store, read_store
 from kgannot.store.stages import finished_crawl, store_language
-from kgannot.store.versions import select_labels, select_sentences
+from kgannot.store.versions import match_sentences, select_labels, select_sentences
+from kgannot.text.letters import letters
 
 SPLITS = ("train", "dev", "test")
 
@@ -31,16 +33,15 @@ def sentences(
     denoise: str = "none",
     all_sentences: bool = False,
     split_suffixes: bool = False,
+    exclude: Paths = (),
     db: PathArg = DEFAULT_STORE,
 ) -> Iterator[Sentence]:
     """The sentences that `export` would write. The store stays open for reading until the last one."""
     with read_store(db) as store:
-        select_sentences(
-            store, finished_crawl(store), grain, all_sentences=all_sentences, keep_duplicates=all_sentences
-        )
+        options = {"all_sentences": all_sentences, "keep_duplicates": all_sentences}
+        select_sentences(store, finished_crawl(store), grain, among=_without(store, listed(exclude)), **options)
         select_labels(store, grain, denoise)
-        for batch in selected_batches(store):
-            yield from (to_sentence(row, split_suffixes) for _, row in batch)
+        yield from selected_sentences(store, split_suffixes)
 
 
 def export(
@@ -53,11 +54,12 @@ def export(
     all_versions: bool = False,
     split: Sequence[float] | None = None,
     split_suffixes: bool = False,
+    exclude: Paths = (),
     db: PathArg = DEFAULT_STORE,
     workers: int | None = None,
 ) -> ExportReport:
     """Write the corpus to a file, or with `split` (train, dev and test shares) or `all_versions` to a folder."""
-    output = Path(output)
+    output, benchmarks = Path(output), listed(exclude)
     format = format or format_of(output)
     check_choice("format", format, CORPUS_FORMATS)
     bounds = _bucket_bounds(split)
@@ -71,10 +73,14 @@ def export(
     with open_pool(workers) as pool, read_store(db) as store, ExitStack() as outputs:
         crawl = finished_crawl(store)
         keep_duplicates = all_sentences and split is None
-        report = ExportReport(format, all_sentences, keep_duplicates, split_suffixes, [])
+        among = _without(store, benchmarks)
+        excluded = store.value("SELECT count(*) FROM matched") if benchmarks else 0
+        report = ExportReport(format, all_sentences, keep_duplicates, split_suffixes, excluded, [])
         for grain, denoise in product(GRAINS, DENOISINGS) if all_versions else [(grain, denoise)]:  # noqa: B020
             if not report.files or report.files[-1].grain != grain:
-                select_sentences(store, crawl, grain, all_sentences=all_sentences, keep_duplicates=keep_duplicates)
+                select_sentences(
+                    store, crawl, grain, all_sentences=all_sentences, keep_duplicates=keep_duplicates, among=among
+                )
             if not (total := store.value("SELECT count(*) FROM chosen")):
                 raise FileError(db, f"no sentence qualifies for the {grain} corpus; --all-sentences exports the rest")
             select_labels(store, grain, denoise)
@@ -83,15 +89,23 @@ def export(
             paths = {
                 name: place.with_suffix(SUFFIXES[format]) if is_folder else place for name, place in places.items()
             }
-            drafts = [outputs.enter_context(staged_output(path, inputs=[db])) for path in paths.values()]
+            drafts = [outputs.enter_context(staged_output(path, inputs=[db, *benchmarks])) for path in paths.values()]
             counts = _write(store, drafts, bounds, format, split_suffixes, pool, total)
             for (name, path), count in zip(paths.items(), counts, strict=True):
                 totals = count.pop(" sentences", 0), count.pop(" tokens", 0), dict(sorted(count.items()))
                 report.files.append(ExportedFile(path, grain, denoise, name, *totals))
         if is_folder or output not in drafts:  # A pipe gets no card.
-            draft = outputs.enter_context(staged_output(card, inputs=[db]))
+            draft = outputs.enter_context(staged_output(card, inputs=[db, *benchmarks]))
             write_card(draft, card.parent, report, crawl, store_language(store), is_demo=bool(store.setting("demo")))
     return report
+
+
+def _without(store: Store, benchmarks: list[PathArg]) -> str:
+    """The name of a view that lacks the files' sentences."""
+    if not benchmarks:
+        return "sentences"
+    match_sentences(store, (letters(tokens) for path in benchmarks for tokens in read_token_lists(path)))
+    return "not_matching"
 
 
 def _bucket_bounds(split: Sequence[float] | None) -> list[float]:

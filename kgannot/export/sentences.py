@@ -35,6 +35,10 @@ def selected_batches(store: Store) -> Iterator[Batch]:
     return iter(lambda: result.fetchmany(_BATCH_SENTENCES), [])
 
 
+def selected_sentences(store: Store, split_suffixes: bool = False) -> Iterator[Sentence]:
+    return (to_sentence(row, split_suffixes) for batch in selected_batches(store) for _, row in batch)
+
+
 def to_sentence(row: str, split_suffixes: bool) -> Sentence:
     sentence_id, title, pivot, domain, text, tokenized, spans = _decode_row(row)
     tokens = tokenized.split(" ")

@@ -14,7 +14,7 @@ from kgannot.errors import FileError
 from kgannot.files import PathArg, read_lines
 from kgannot.formats.categories import read_text_rows
 from kgannot.formats.conll import Block, looks_like_conll, read_blocks
-from kgannot.formats.read import HEAD_LINES, corpus_format, json_lines
+from kgannot.formats.read import HEAD_LINES, corpus_format, is_parquet, json_lines, read_corpus
 from kgannot.formats.write import encode
 from kgannot.tagging import from_tags, to_iob2
 
@@ -27,7 +27,7 @@ class Document(Struct):
 
     text: str | None
     sentences: list[list[str]] | None = None  # None until the text is split
-    fields: dict[str, Any] = {}  # noqa: RUF012 - msgspec copies empty defaults
+    fields: dict[str, Any] = {}
     block: Block | None = None
     given_tags: list[str] | None = None
     token_starts: Any = None  # in the text
@@ -61,6 +61,14 @@ def read_documents(path: PathArg, format: str | None) -> tuple[str, Iterator[Doc
     if format == "table":
         return format, (Document(cells["text"], fields=dict(cells)) for _, cells in read_text_rows(path, ("text",)))
     return format, {"text": _text_lines, "jsonl": _records, "conll": _blocks}[format](path, every_line)
+
+
+def read_token_lists(path: PathArg) -> Iterator[list[str]]:
+    """The sentences of a corpus file, of a table, or of text with one on each line."""
+    if is_parquet(path) or corpus_format(list(islice(read_lines(path), HEAD_LINES))) == "twnertc":
+        return (sentence.tokens for sentence in read_corpus(path))
+    documents = read_documents(path, None)[1]
+    return (tokens for document in documents for tokens in document.sentences or [(document.text or "").split()])
 
 
 def _text_lines(path: PathArg, lines: Iterable[str]) -> Iterator[Document]:

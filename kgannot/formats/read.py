@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from kgannot.corpus import Mention, Sentence
 from kgannot.errors import FileError
-from kgannot.files import PathArg, read_lines
+from kgannot.files import PathArg, read_lines, with_encoding
 from kgannot.formats.conll import read_blocks
 from kgannot.formats.write import NO_DOMAIN, TWNERTC_LABELS
 from kgannot.tagging import from_tags, split_tag
@@ -50,9 +50,14 @@ def is_parquet(path: PathArg) -> bool:
         return file.read(5) == b"PAR1\x15"
 
 
-def read_corpus(path: PathArg, *, strict: bool = False) -> list[Sentence]:
-    """With `strict`, spans that break the file's own tagging scheme are dropped and not repaired."""
-    format, tagged = _read_tagged(path)
+def read_corpus(
+    path: PathArg, *, strict: bool = False, column: int | None = None, encoding: str | None = None
+) -> list[Sentence]:
+    """With `strict`, spans that break the file's own tagging scheme are dropped and not repaired.
+
+    `column`, from 1, is the CoNLL column of the tags, if that is not the last.
+    """
+    format, tagged = _read_tagged(with_encoding(path, encoding), column)
     if not tagged:
         raise FileError(path, "holds no sentence")
     rules = _strict_rules(tags for _, tags in tagged if tags) if strict else (False, False)
@@ -73,7 +78,7 @@ def read_corpus(path: PathArg, *, strict: bool = False) -> list[Sentence]:
     return sentences
 
 
-def _read_tagged(path: PathArg) -> tuple[str, list[Tagged]]:
+def _read_tagged(path: PathArg, column: int | None) -> tuple[str, list[Tagged]]:
     if is_parquet(path):
         from pyarrow import parquet
 
@@ -83,7 +88,7 @@ def _read_tagged(path: PathArg) -> tuple[str, list[Tagged]]:
     format, every_line = corpus_format(head), chain(head, lines)
     if format == "jsonl":
         return format, list(_records(path, json_lines(path, every_line)))
-    return format, list((_twnertc if format == "twnertc" else _conll)(path, every_line))
+    return format, list(_twnertc(path, every_line) if format == "twnertc" else _conll(path, every_line, column))
 
 
 def json_lines(path: PathArg, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -131,13 +136,15 @@ def _twnertc(path: PathArg, lines: Iterable[str]) -> Iterator[Tagged]:
             yield Sentence(list(filter(None, cells[2].split(" "))), [], domain=domain, line=number), cells[1].split()
 
 
-def _conll(path: PathArg, lines: Iterable[str]) -> Iterator[Tagged]:
+def _conll(path: PathArg, lines: Iterable[str], column: int | None) -> Iterator[Tagged]:
+    needed, at = column or 2, (column or 0) - 1
     for block in read_blocks(lines):
         if block.rows:
-            if min(map(len, block.rows)) < 2:
-                place = [len(row) for row in block.rows].index(1)
-                raise FileError(path, "needs a token and a tag on each line", block.line + place)
-            yield Sentence(block.tokens, [], line=block.line, has_token_lines=True), [row[-1] for row in block.rows]
+            if min(map(len, block.rows)) < needed:
+                place = [len(row) < needed for row in block.rows].index(True)
+                cause = f"has no column {column}" if column else "needs a token and a tag on each line"
+                raise FileError(path, cause, block.line + place)
+            yield Sentence(block.tokens, [], line=block.line, has_token_lines=True), [row[at] for row in block.rows]
 
 
 def _strict_rules(sequences: Iterable[list[str]]) -> tuple[bool, bool]:

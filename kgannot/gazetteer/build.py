@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from kgannot.corpus import COARSE_LABELS, Sentence
 from kgannot.errors import FileError, check_choice
-from kgannot.files import PathArg, read_table, staged_output
+from kgannot.files import PathArg, Paths, listed, read_table, staged_output
 from kgannot.formats.labels import LabelMap, MapArg
 from kgannot.formats.read import read_corpus
 from kgannot.gazetteer.entries import Entry, read_entries, write_spacy_patterns, write_tsv
@@ -65,21 +65,22 @@ def gazetteer(
     *,
     lang: str | None = None,
     types: PathArg | None = None,
-    names: Iterable[PathArg] = (),
+    names: Paths = (),
     drop_names: bool = False,
     ontology: PathArg | None = None,
     output: PathArg | None = None,
     format: str | None = None,
     measure: PathArg | None = None,
     map: MapArg = None,
+    encoding: str | None = None,
     db: PathArg = DEFAULT_STORE,
 ) -> GazetteerReport:
     """Bring the table `gazetteer` up to date. `types` and the lists in `names` stay until they are given again."""
-    names = [names] if isinstance(names, str | Path) else list(names)
-    lists = {f"list:{Path(source).name}": read_entries(source) for source in names}
+    names = listed(names)
+    lists = {f"list:{Path(source).name}": read_entries(source, encoding) for source in names}
     if len(lists) < len(names):
         raise FileError(names[0], "two of the name lists have the same file name; rename one")
-    gold = LabelMap.parse(map).apply(read_corpus(measure)) if measure is not None else None
+    gold = LabelMap.parse(map).apply(read_corpus(measure, encoding=encoding)) if measure is not None else None
     format = format or ("spacy" if str(output).lower().endswith(".jsonl") else "tsv")
     check_choice("format", format, GAZETTEER_FORMATS)
     steps = sql_steps(__file__)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from kgannot.errors import FileError
-from kgannot.files import PathArg, as_cell, from_cell, read_table, read_text
+from kgannot.files import PathArg, as_cell, from_cell, read_table, read_text, with_encoding
 
 
 class Entry(NamedTuple):
@@ -19,15 +19,17 @@ class Entry(NamedTuple):
     popularity: int = 0
 
 
-def read_entries(source: PathArg) -> list[Entry]:
+def read_entries(source: PathArg, encoding: str | None = None) -> list[Entry]:
     """A table with the columns alias (or name) and type. Or one name a line, given as `TYPE=FILE`."""
     typed = None if Path(source).exists() else re.fullmatch(r"(\w+)=(.+)", str(source))
     if typed:
-        names = (" ".join(line.split()) for line in read_text(typed[2]).splitlines())
+        names = (" ".join(line.split()) for line in read_text(with_encoding(typed[2], encoding)).splitlines())
         entries = [Entry(name, typed[1]) for name in names if name and not name.startswith("#")]
     else:
         hint = "; for a plain list of names, give TYPE=FILE"
-        rows = read_table(source, ("alias", "type"), synonyms={"name": "alias", "label": "type"}, hint=hint)
+        rows = read_table(
+            with_encoding(source, encoding), ("alias", "type"), synonyms={"name": "alias", "label": "type"}, hint=hint
+        )
         entries = [_entry(source, line, cells) for line, cells in rows]
     if not entries:
         raise FileError(source, "holds no name")

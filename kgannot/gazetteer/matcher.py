@@ -98,7 +98,7 @@ class Matcher:
         words = [word or " " for sentence in sentences for word in chain(sentence, "\n")]
         is_token = np.ones(len(words), bool)
         is_token[np.cumsum([len(sentence) + 1 for sentence in sentences], dtype=int) - 1] = False
-        return Tokens.of_words(words, self.language), is_token  # type: ignore[return-value]
+        return Tokens.of_words(words, self.language), is_token
 
     def _full_matches(self, tokens: Tokens) -> _FullMatches:
         found = self._index.find(tokens)

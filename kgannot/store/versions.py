@@ -1,5 +1,7 @@
 """The six versions of the corpus: two grains, each raw or with one of the paper's two noise reductions."""
 
+from collections.abc import Iterable
+
 from kgannot.errors import check_choice
 from kgannot.options import DENOISINGS, GRAINS
 from kgannot.store.connection import Store
@@ -11,8 +13,20 @@ def create_denoised_views(store: Store) -> None:
     store.run(sql_steps(__file__)["denoised_views"])
 
 
+def match_sentences(store: Store, wanted: Iterable[str]) -> None:
+    """Make the views `matching`, of the sentences that have just these letters and digits, and `not_matching`."""
+    store.temporary_table("wanted", "letters VARCHAR", ((text,) for text in wanted if text))
+    store.run(sql_steps(__file__)["match_sentences"])
+
+
 def select_sentences(
-    store: Store, crawl: CrawlRecord, grain: str, *, all_sentences: bool = False, keep_duplicates: bool = False
+    store: Store,
+    crawl: CrawlRecord,
+    grain: str,
+    *,
+    all_sentences: bool = False,
+    keep_duplicates: bool = False,
+    among: str = "sentences",
 ) -> None:
     """Make the view `selected`, and `eligible`, which still has the duplicates."""
     check_choice("grain", grain, GRAINS)
@@ -21,6 +35,7 @@ def select_sentences(
         method=crawl.method,
         coarse_domains=crawl.coarse_domains,
         grain=grain,
+        among=among,
         all_sentences=int(all_sentences),
         keep_duplicates=int(keep_duplicates),
     )

@@ -18,9 +18,15 @@ FROM scoped JOIN winners USING (name, scope);
 CREATE OR REPLACE VIEW mentions_di AS FROM denoised_mentions(false);
 CREATE OR REPLACE VIEW mentions_dd AS FROM denoised_mentions(true);
 
+-- step: match_sentences
+CREATE OR REPLACE TEMP TABLE matched AS
+SELECT id FROM sentences WHERE regexp_replace(text, '[^\pL\pN]+', '', 'g') IN (FROM wanted);
+CREATE OR REPLACE TEMP VIEW matching AS FROM sentences SEMI JOIN matched USING (id);
+CREATE OR REPLACE TEMP VIEW not_matching AS FROM sentences ANTI JOIN matched USING (id);
+
 -- step: select_sentences
 CREATE OR REPLACE TEMP VIEW eligible AS
-FROM sentences
+FROM query_table(getvariable('among'))
 WHERE getvariable('all_sentences') = 1
    OR (getvariable('method') = 'extended' AND incomplete IS NULL)
    OR (getvariable('method') = 'paper' AND id IN (

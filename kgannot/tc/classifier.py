@@ -1,4 +1,4 @@
-"""The sentence classifier: a linear model over TF-IDF weighted character n-grams, and over an encoder if there is one."""
+"""The sentence classifier: linear over TF-IDF weighted character n-grams, and over an encoder if there is one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -45,7 +45,8 @@ def _count(texts: Sequence[str], first: int, language: Language, lengths: range)
 
 def _ngrams(letters: Integers, is_word: Flags, lengths: range) -> Iterator[tuple[Integers, Integers]]:
     """Where each n-gram starts, and its bucket. It may start or end with a space, but has none inside."""
-    hashes, valid = letters * _MIX, np.ones(len(letters), bool)
+    hashes: Integers = letters.astype(np.uint32) * _MIX
+    valid = np.ones(len(letters), bool)
     for length in range(2, lengths.stop):
         hashes = ((hashes[:-1] ^ hashes[:-1] >> 15) + letters[length - 1 :]) * _MIX
         valid = valid[:-1] & is_word[length - 2 : -1] if length > 2 else valid[:-1]

@@ -1,1 +1,1 @@
-"""What all models share: settings, the training loop, vectors, encoders and the model folder. None of it needs DuckDB."""
+"""What all models share: settings, the loop, vectors, encoders and the model folder. None of it needs DuckDB."""

@@ -60,7 +60,8 @@ class Encoder(nn.Module):
             word: ids or [self.tokenizer.unk_token_id or 0]
             for word, ids in zip(words, encoded["input_ids"], strict=True)
         }
-        windows, count = [], 0
+        windows: list[tuple[list[int], list[int]]] = []
+        count = 0
         for sentence in sentences:
             ids = [piece for word in sentence for piece in pieces[word]]
             owners = [count + place for place, word in enumerate(sentence) for _ in pieces[word]]
@@ -117,10 +118,8 @@ class Encoder(nn.Module):
         with progress("encode", len(sentences), " sentences") as show:
             for start in range(0, len(sentences), _SENTENCES_A_FILE):
                 part = [list(sentence) for sentence in sentences[start : start + _SENTENCES_A_FILE]]
-                path = (
-                    folder
-                    / f"{hashlib.sha256(sample + repr((self.layers, part)).encode()).hexdigest()[:32]}{'-pooled' * pooled}.npy"
-                )
+                digest = hashlib.sha256(sample + repr((self.layers, part)).encode()).hexdigest()
+                path = folder / f"{digest[:32]}{'-pooled' * pooled}.npy"
                 if not path.exists():
                     with staged_output(path) as draft:
                         np.save(draft, self._frozen(part, pooled))
@@ -134,7 +133,7 @@ class Encoder(nn.Module):
 
 def _has_fast_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 

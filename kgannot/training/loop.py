@@ -35,7 +35,7 @@ class Epoch(msgspec.Struct, frozen=True):
 
 class Progress(msgspec.Struct):
     fingerprint: str
-    epochs: list[Epoch] = []  # noqa: RUF012 - msgspec copies empty defaults
+    epochs: list[Epoch] = []
     step: int = 0  # within the epoch under way
     loss: float = 0.0
     seconds: float = 0.0
@@ -43,6 +43,12 @@ class Progress(msgspec.Struct):
     @property
     def best(self) -> Epoch:
         return max(self.epochs, key=lambda epoch: (epoch.dev_score, epoch.number))
+
+    @property
+    def epochs_without_gain(self) -> int:
+        """A model that scores nothing yet has not begun to stall."""
+        scores = [epoch.dev_score for epoch in self.epochs]
+        return len(scores) - 1 - scores.index(max(scores)) if any(scores) else 0
 
 
 class Trainer:
@@ -63,7 +69,7 @@ class Trainer:
         steps = len(batches(train.lengths, settings.batch_size))
         epochs = max(settings.epochs, math.ceil(settings.min_steps / steps))
         patience = settings.patience * epochs // settings.epochs
-        while len(state.epochs) < epochs and not (state.epochs and len(state.epochs) - state.best.number >= patience):
+        while len(state.epochs) < epochs and state.epochs_without_gain < patience:
             self._train_epoch(train, steps, epochs)
             with self._averaged(), torch.inference_mode():
                 score = self.model.eval().evaluate(dev).score

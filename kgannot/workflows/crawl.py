@@ -1,13 +1,12 @@
 """The main job: load, then crawl, in one transaction."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from kgannot.crawl.run import NothingToAnnotate, crawl_store
 from kgannot.dumps.load import LoadReport, identify, load_into
 from kgannot.errors import FileError, KgannotError, check_choice
-from kgannot.files import PathArg
+from kgannot.files import PathArg, Paths
 from kgannot.ontology.tables import load_ontology
 from kgannot.options import DEFAULT_STORE, METHODS
 from kgannot.parallel import open_pool
@@ -35,7 +34,7 @@ class CrawlReport:
 
 
 def crawl(
-    files: Iterable[PathArg] = (),
+    files: Paths = (),
     *,
     lang: str | None = None,
     demo: bool = False,

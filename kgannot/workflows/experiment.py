@@ -49,7 +49,7 @@ def experiment(
     on_run: Callable[[Run], object] | None = None,
     **options: Any,
 ) -> list[RecipeResult]:
-    """Train each recipe with the seeds 1 to `seeds`. The folder keeps scores, not models, so a repeated call goes on."""
+    """Train each recipe with the seeds 1 to `seeds`. The folder keeps scores, not models, so a second call goes on."""
     check_choice("task", task, TASKS)
     if seeds < 1:
         raise KgannotError("an experiment needs at least one seed")

@@ -36,6 +36,7 @@ class Resources:
     gazetteers: list[PathArg]
     vectors: PathArg | None
     db: PathArg | None  # for whichever of the two is not given
+    encoding: str | None
 
 
 def new_model(kind: type[Model], parts: Parts, training: Sequence[Sentence], resources: Resources) -> Model:
@@ -73,7 +74,9 @@ def continued_model(kind: type[Model], parts: Parts, training: Sequence[Sentence
 def _new_reader(kind: type[Reader], parts: Parts, training: Sequence[Sentence], resources: Resources) -> Reader:
     settings, language = parts.settings, parts.language
     if settings.gazetteer is not False:
-        parts.gazetteer = [entry for source in resources.gazetteers for entry in read_entries(source)]
+        parts.gazetteer = [
+            entry for source in resources.gazetteers for entry in read_entries(source, resources.encoding)
+        ]
         if not parts.gazetteer and (store := _store_of(resources.db, language)):
             parts.gazetteer = training_data.stored_entries(store, "ontonotes")
     path = resources.vectors if settings.vectors is not False else None

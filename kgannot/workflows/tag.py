@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from kgannot.corpus import Mention, Sentence
 from kgannot.errors import FileError, KgannotError, check_choice, needs_extra
-from kgannot.files import PathArg, staged_output
+from kgannot.files import PathArg, Paths, listed, staged_output, with_encoding
 from kgannot.formats.documents import Document, as_record, encode_documents, given_mentions, read_documents
 from kgannot.formats.write import format_of
 from kgannot.gazetteer.entries import read_entries
@@ -23,7 +23,6 @@ from kgannot.parallel import paused_gc, progress
 from kgannot.text.language import Language, get_language
 from kgannot.text.raw import split_texts
 
-Paths = PathArg | Iterable[PathArg]
 _CHUNK_CHARACTERS = 500_000
 
 
@@ -92,17 +91,18 @@ def pipeline(
     gazetteer: Paths = (),
     lang: str | None = None,
     top: int = 5,
+    encoding: str | None = None,
     device: str | None = None,
     db: PathArg = DEFAULT_STORE,
 ) -> Pipeline:
     """Up to one tagger, one typer and one classifier. With no model: the given gazetteers, or else the store's."""
-    folders, lists = _listed(model), _listed(gazetteer)
+    folders, lists = listed(model), listed(gazetteer)
     if folders and lists:
         raise KgannotError("a model brings its own gazetteer; give either --model or --gazetteer")
     if lists:
         language = get_language((lang or "tr").lower())
         return Pipeline(
-            language, Matcher([entry for source in lists for entry in read_entries(source)], language).label
+            language, Matcher([entry for source in lists for entry in read_entries(source, encoding)], language).label
         )
     if not folders:
         from kgannot.gazetteer.build import stored_gazetteer
@@ -134,14 +134,15 @@ def tag(
     input_format: str | None = None,
     lang: str | None = None,
     top: int = 5,
+    encoding: str | None = None,
     device: str | None = None,
     db: PathArg = DEFAULT_STORE,
 ) -> TagReport:
-    """Label text, JSONL, CoNLL or a table, as a stream. "-" is standard input; with no output, write to standard output."""
+    """Label text, JSONL, CoNLL or a table, as a stream. "-" is standard input; no output is standard output."""
     if input_format:
         check_choice("input format", input_format, TAG_INPUTS)
-    input_format, documents = read_documents(file, input_format)
-    labeller = pipeline(model, gazetteer=gazetteer, lang=lang, top=top, device=device, db=db)
+    input_format, documents = read_documents(with_encoding(file, encoding), input_format)
+    labeller = pipeline(model, gazetteer=gazetteer, lang=lang, top=top, encoding=encoding, device=device, db=db)
     usual = "conll" if input_format == "conll" and not labeller.classifier else "jsonl"
     format = format or format_of(Path(output or ""), usual)
     check_choice("format", format, TAG_OUTPUTS)
@@ -154,8 +155,8 @@ def tag(
             inputs = [
                 file,
                 db,
-                *_listed(gazetteer),
-                *(path for folder in _listed(model) for path in Path(folder).iterdir()),
+                *listed(gazetteer),
+                *(path for folder in listed(model) for path in Path(folder).iterdir()),
             ]
             stream = stack.enter_context(stack.enter_context(staged_output(output, inputs)).open("wb"))
         show = stack.enter_context(progress("tag", None, " records"))
@@ -166,10 +167,6 @@ def tag(
             show(records := records + sum(document.sentences != [] or not document.block for document in chunk))
         stream.flush()
     return TagReport(records, mentions)
-
-
-def _listed(paths: Paths) -> list[PathArg]:
-    return [paths] if isinstance(paths, str | Path) else list(paths)  # type: ignore[arg-type]
 
 
 def _chunks(documents: Iterable[Document]) -> Iterator[list[Document]]:

@@ -1,7 +1,7 @@
 """Training a model: gather its data and parts, run the shared loop, and save the folder."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,8 +10,8 @@ import msgspec
 from msgspec.structs import replace
 
 from kgannot.corpus import Sentence
-from kgannot.errors import FileError, KgannotError, check_choice, needs_extra
-from kgannot.files import PathArg, caseless
+from kgannot.errors import FileError, check_choice, needs_extra
+from kgannot.files import PathArg, Paths, caseless, listed, with_encoding
 from kgannot.formats.categories import read_categorized
 from kgannot.formats.labels import LabelMap, MapArg, TypesArg
 from kgannot.formats.read import read_corpus
@@ -60,11 +60,12 @@ def train(
     recipe: PathArg | None = None,
     settings: Mapping[str, Any] | None = None,
     start_from: PathArg | None = None,
-    gazetteer: PathArg | Iterable[PathArg] = (),
+    gazetteer: Paths = (),
     vectors: PathArg | None = None,
     map: MapArg = None,
     types: TypesArg = None,
     lang: str | None = None,
+    encoding: str | None = None,
     device: str | None = None,
     db: PathArg | None = DEFAULT_STORE,
     workers: int | None = None,
@@ -74,7 +75,10 @@ def train(
     check_choice("task", task, TASKS)
     kind, folder, target = MODELS[task], Path(output), choose_device(device)
     check_output(folder)
-    resources = Resources([gazetteer] if isinstance(gazetteer, str | Path) else list(gazetteer), vectors, db)
+    resources = Resources(listed(gazetteer), vectors, db, encoding)
+    train, dev, test = (
+        with_encoding(data, encoding) if isinstance(data, str | Path) else data for data in (train, dev, test)
+    )
     earlier = None if start_from is None else _earlier_model(start_from, folder, task, resources)
     chosen = read_recipe(task, recipe, settings or {}, earlier)
     training, development, testing = _read_splits(task, train, dev, test, LabelMap.parse(map, types), db)
