@@ -1,5 +1,7 @@
 """Sentences and their mentions, as every stage and file format sees them."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 COARSE_LABELS = ("PER", "LOC", "ORG", "MISC")
@@ -32,3 +34,12 @@ class Sentence(Struct, frozen=True, gc=False):
 
     def line_of(self, token: int) -> int:
         return self.line + token * self.has_token_lines
+
+
+def token_offsets(text: str, tokens: Iterable[str]) -> list[tuple[int, int]]:
+    """Where each token starts and ends in the text. A ValueError if the text lacks one."""
+    bounds = [(0, 0)]
+    for token in tokens:
+        start = text.index(token, bounds[-1][1])
+        bounds.append((start, start + len(token)))
+    return bounds[1:]

@@ -43,7 +43,14 @@ def test_scores_agree_with_seqscore(repair, strict, tmp_path):
     files = [write(tmp_path / name, tags) for name, tags in zip("gp", random_pair(7, "BI"), strict=True)]
     gold, predicted = (
         ingest_conll_file(
-            file, "BIO", "utf-8", LineSpec(0, 1), repair=repair, ignore_document_boundaries=False, allow_comment_lines=False, quiet=True
+            file,
+            "BIO",
+            "utf-8",
+            LineSpec(0, 1),
+            repair=repair,
+            ignore_document_boundaries=False,
+            allow_comment_lines=False,
+            quiet=True,
         )
         for file in files
     )

@@ -31,6 +31,7 @@ _DEMO_SENTENCES = 6
 @lang_option
 @click.option("--demo", is_flag=True, help="Crawl the small world that ships with kgannot.")
 @click.option("--method", type=click.Choice(METHODS), default=METHODS[0], help="`paper` is TWNERTC's method alone.")
+@click.option("--refine", is_flag=True, help="Let a tagger mend the labels; needs torch, and takes minutes.")
 @click.option("--ontology", type=FILE, metavar="DIR", help="A folder of tables that override the shipped ones.")
 @db_option
 @workers_option
@@ -48,7 +49,7 @@ def crawl(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     _print_load(report.load)
     complete = f" ({report.complete_sentences:,} complete)" if report.method == "extended" else ""
     click.echo(
-        f"{'The corpus is up to date' if report.was_up_to_date else 'Crawled'} ({report.method}): "
+        f"{'The corpus is up to date' if report.was_up_to_date else 'Crawled'} ({report.method}{', refined' * report.refined}): "
         f"{report.articles:,} articles, {report.sentences:,} sentences{complete}, {report.mentions:,} mentions."
     )
     if options["demo"]:

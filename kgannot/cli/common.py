@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 import msgspec
 
+from kgannot.corpus import token_offsets
 from kgannot.options import DEFAULT_STORE
 from kgannot.text.table import format_table
 
@@ -47,14 +48,11 @@ def list_counts(counts: Mapping[str, int]) -> str:
 
 def marked_text(text: str, tokens: Sequence[str], spans: Iterable[tuple[int, int, str]]) -> str:
     """The text with each span of tokens as ⟦words|LABEL⟧, in colour on a terminal."""
-    bounds = [(0, 0)]
-    for token in tokens:
-        start = text.index(token, bounds[-1][1])
-        bounds.append((start, start + len(token)))
+    bounds = token_offsets(text, tokens)
     pieces: list[str] = []
     position = 0
     for start, end, label in spans:
-        first, last = bounds[start + 1][0], bounds[end][1]
+        first, last = bounds[start][0], bounds[end - 1][1]
         pieces += text[position:first], click.style(f"⟦{text[first:last]}|{label}⟧", fg=_COLOURS.get(label, "cyan"))
         position = last
     return "".join(pieces) + text[position:]

@@ -102,7 +102,7 @@ def show(title: str, db: Path, as_json: bool) -> None:
         )
         click.echo(f"\n{marked_text(sentence.text, sentence.tokens, spans)} {click.style(f'({notes})', dim=True)}")
         for mention in sentence.mentions:
-            click.echo(f"    {mention.name}: {mention.fine}, {mention.entity}, {mention.source}")
+            click.echo(f"    {mention.name}: {mention.fine}, {mention.entity or 'no entity'}, {mention.source}")
     if article.edges:
         click.secho("\nGraph", bold=True)
         _print_graph(article.edges)

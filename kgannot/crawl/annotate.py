@@ -50,7 +50,7 @@ class MentionRow(Struct, gc=False):
     name: str
     fine: str
     coarse: str | None
-    entity: str
+    entity: str | None
     source: str
 
 
@@ -96,7 +96,7 @@ class _Rows:
 
         for article, first, end in zip(passage.articles, bounds, bounds[1:], strict=False):
             pivot = index.id(article.pivot) if article.pivot >= 0 else None
-            pivot_domain = index.kind(article.pivot).domain if pivot else None
+            pivot_domain = index.kind(article.pivot).domain if article.pivot >= 0 else None
             texts: set[str] = set()
             for line in range(first, end):
                 text = passage.sentences[line]
@@ -122,9 +122,8 @@ class _Rows:
                     )
                     if domain:
                         votes.append(domain)
-                flaw = incomplete.get(line) or (
-                    None if ends_as_sentence(text) and not text[0].islower() else "fragment"
-                )
+                is_whole = ends_as_sentence(text) and not text[0].islower()
+                flaw = incomplete.get(line) if is_whole or incomplete.get(line) == "hole" else "fragment"
                 domain = _elect(votes, pivot_domain)
                 self.sentences.append(
                     SentenceRow(sentence_id, article.title, len(texts), pivot, domain, text, tokenized[line], flaw)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,11 @@ from kgannot.crawl.index import Role
 from kgannot.crawl.links import link_mentions
 from kgannot.crawl.paper import first_order, second_order
 from kgannot.crawl.passage import NO_ENTITY
+from kgannot.crawl.unknown import UnknownNames
 from kgannot.text.names import ALL_CAPITALS
-from kgannot.text.tokens import Tokens
+from kgannot.text.tokens import Tokens, word_keys
+
+_REMEMBERED = ("link", "head", "context", "given name", "quotes")
 
 
 class ShortName(NamedTuple):
@@ -46,9 +50,17 @@ class ExtendedMethod:
         self._title_spans = list(zip(self._titles.line_starts.tolist(), self._titles.line_ends.tolist(), strict=True))
         self._keys: list[int] = tokens.stem_keys.tolist()
         self._capitalized, self._suffixed = tokens.capitalized.tobytes(), tokens.suffixed.tobytes()
-        self._is_hyphen, self._is_comma = tokens.is_mark("-").tobytes(), tokens.is_mark(",").tobytes()
+        self._is_comma = tokens.is_mark(",").tobytes()
         self._needs_explaining = candidates.capitals.needs_explaining.tobytes()
         self._is_place_suffix = re.compile(f".(?:{tokens.language.place_suffix})").fullmatch
+        self._unknown = UnknownNames(candidates)
+        self._joins = (
+            np.isin(tokens.keys, word_keys(tokens.language.names.particles, tokens.language)) & ~tokens.capitalized
+        )
+        self._joins = (
+            self._joins | tokens.is_mark("&") | tokens.is_mark("-") & (tokens.starts == np.roll(tokens.ends, 1))
+        ).tobytes()
+        self._after_quote = np.roll(tokens.is_mark('"') | tokens.is_mark("“"), 1).tobytes()
         self.doubts: list[int] = []  # tokens that make their sentence incomplete
         # What the current article has named so far: its nodes, those that it only seemed to name, and by
         # first token its short names for them.
@@ -72,7 +84,7 @@ class ExtendedMethod:
         for start in self._starts[article]:
             if start < position:
                 continue
-            if run and (run[-1].suffixed or start > position + self._is_hyphen[position]):
+            if run and (run[-1].suffixed or start > position + self._joins[position]):
                 yield from self._settle(run)
                 run = []
             found = (
@@ -80,6 +92,8 @@ class ExtendedMethod:
                 if start in self._may_match or self._keys[start] in self._short_names
                 else None
             )
+            if self._after_quote[start] and (title := self._unknown.quoted(start)):
+                found = found if found and found.end >= title.end and found.coarse != "unknown" else title
             if not found and self._needs_explaining[start]:
                 found = Found(start, start + 1, bool(self._suffixed[start]), NO_ENTITY, "", "unknown")
             if found:
@@ -89,6 +103,8 @@ class ExtendedMethod:
 
     def _settle(self, run: list[Found]) -> Iterator[Found]:
         """Leave out a name that is only part of a longer one, as "Ankara" is of an unknown "Ankara Garı"."""
+        if len(run) > 1 or (run and run[0].coarse == "unknown"):
+            run = self._explained(run)
         for place, found in enumerate(run):
             if found.coarse == "unknown":
                 self.doubts.append(found.start)
@@ -96,6 +112,8 @@ class ExtendedMethod:
                     continue
             if len(run) > 1 and found.source != "link":
                 before, after = run[place - 1] if place else None, run[place + 1] if place + 1 < len(run) else None
+                before = before if before and before.end + self._joins[before.end] >= found.start else None
+                after = after if after and found.end + self._joins[found.end] >= after.start else None
                 if (after and after.node < 0) or (before and before.node < 0 and found.end - found.start == 1):
                     # The "Mercer" that follows "Joe Mercer" is not the town either.
                     if (
@@ -108,7 +126,13 @@ class ExtendedMethod:
                 if before and before.end == found.start and _may_be_one_name(before, found):
                     self.doubts.append(found.start)
             self._remember(found)
-            yield found
+            is_bare_place = found.coarse == "LOC" and not found.suffixed and not self._capitalized[found.end]
+            yield self._unknown.with_noun(found) if is_bare_place else found
+
+    def _explained(self, run: list[Found]) -> list[Found]:
+        if any(piece.coarse == "unknown" for piece in run) or any(starmap(_may_be_one_name, pairwise(run))):
+            return self._unknown.explain(run)
+        return run
 
     def _longest_at(self, start: int, around: Neighbourhood) -> Found | None:
         link = self._links.get(start)
@@ -206,7 +230,7 @@ class ExtendedMethod:
             return
         if not found.is_demonym:
             self._seen.add(found.node)
-        if found.source == "link" and self._capitalized[found.end - 1]:
+        if found.source in _REMEMBERED and self._capitalized[found.end - 1]:
             short_name = ShortName(
                 self._keys[found.start : found.end], found.node, "repeat", found.coarse, found.is_demonym
             )
@@ -248,7 +272,7 @@ class ExtendedMethod:
 
 
 def _may_be_one_name(left: Found, right: Found) -> bool:
-    if left.is_demonym or "link" in (left.source, right.source):
+    if left.is_demonym or left.end < right.start or "link" in (left.source, right.source):
         return False
     if right.end - right.start == 1 and right.coarse == "PER":
         return True

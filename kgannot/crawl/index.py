@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from kgannot.crawl.lexicon import Lexicon, build_lexicon
+from kgannot.crawl.subjects import type_subjects
 from kgannot.ontology.tables import EntityType, Ontology
 from kgannot.parallel import Pool
 from kgannot.store.connection import Store
@@ -36,6 +38,7 @@ class Role(IntEnum):
 class GraphIndex:
     kinds: list[EntityType]
     property_names: list[str]
+    lexicon: Lexicon
     # By node:
     ids: NDArray[np.bytes_]
     node_kinds: Integers
@@ -64,8 +67,8 @@ class GraphIndex:
     def kind(self, node: int) -> EntityType:
         return self.kinds[self.node_kinds.item(node)]
 
-    def id(self, node: int) -> str:
-        return self.ids.item(node).decode()
+    def id(self, node: int) -> str | None:
+        return self.ids.item(node).decode() or None
 
 
 def save_arrays(holder: Any, folder: Path) -> None:
@@ -90,6 +93,10 @@ def build_index(store: Store, ontology: Ontology, language: Language, pool: Pool
     store.temporary_table("property_table", "id VARCHAR, name VARCHAR", ontology.property_names.items())
     store.temporary_table("nationalities", "word VARCHAR, entity VARCHAR", language.nationalities.items())
     store.run(steps["prepare"], skipped=ontology.skipped_properties)
+    store.run("DELETE FROM article_types")
+    if extended:
+        type_subjects(store, ontology, language)
+    store.run(steps["make_nodes"])
     store.temporary_table("date_names", "id VARCHAR, name VARCHAR", _date_names(store, language))
     kinds = [
         EntityType(name, domain, coarse, ontology.types[name].alone)
@@ -113,6 +120,7 @@ def build_index(store: Store, ontology: Ontology, language: Language, pool: Pool
     return GraphIndex(
         kinds=kinds,
         property_names=[name for (name,) in store.rows("SELECT name FROM property_codes ORDER BY code")],
+        lexicon=build_lexicon(store, language),
         ids=ids,
         node_kinds=node_kinds,
         popularity=popularity,

@@ -39,6 +39,16 @@ INSERT INTO pivots
 SELECT title, entity FROM targets SEMI JOIN articles USING (title) WHERE NOT is_redirect
 UNION ALL SELECT title, entity FROM descriptions;
 
+-- step: make_nodes
+-- The subject of a typed article is a node with no entity, and the target of links to that article.
+CREATE OR REPLACE TEMP VIEW subjects AS
+SELECT 'title:' || title AS id, title, type, domain, coarse, regexp_replace(title, ' \([^()]*\)$', '') AS name
+FROM article_types JOIN type_table USING (type);
+INSERT INTO targets SELECT title, id, false FROM subjects ANTI JOIN targets USING (title);
+INSERT INTO targets
+SELECT pages.title, id, true FROM pages JOIN subjects ON redirect = subjects.title
+WHERE kind = 'redirect' AND pages.title NOT IN (SELECT title FROM targets);
+
 -- A date is a node too, and so is its year.
 CREATE OR REPLACE TEMP TABLE dates AS
 SELECT DISTINCT date, unnest([date, date[:4]]) AS id FROM (SELECT DISTINCT date FROM relations) WHERE date NOT LIKE '-%';
@@ -47,7 +57,9 @@ CREATE OR REPLACE TEMP TABLE nodes AS
 SELECT CAST(row_number() OVER (ORDER BY length(id), id) - 1 AS INTEGER) AS node, * FROM (
     SELECT id, type, domain, coarse, sitelink_count AS popularity FROM entity_types JOIN entities ON id = entity
     WHERE coarse <> 'skip'
-    UNION ALL SELECT DISTINCT id, 'date', 'time', 'O', 0 FROM dates);
+    UNION ALL SELECT DISTINCT id, 'date', 'time', 'O', 0 FROM dates
+    UNION ALL SELECT id, type, domain, coarse, 0 FROM subjects
+    UNION ALL SELECT 'type:' || type, type, domain, coarse, 0 FROM type_table);
 
 CREATE OR REPLACE TEMP TABLE kinds AS
 SELECT CAST(row_number() OVER (ORDER BY type, domain, coarse) - 1 AS INTEGER) AS kind, *
@@ -58,7 +70,7 @@ CREATE OR REPLACE TEMP TABLE property_codes AS
 SELECT CAST(row_number() OVER (ORDER BY length(id), id) - 1 AS SMALLINT) AS code, id, name FROM properties;
 
 -- step: nodes
-SELECT id, kind, popularity FROM nodes JOIN kinds
+SELECT CASE WHEN contains(id, ':') THEN '' ELSE id END AS id, kind, popularity FROM nodes JOIN kinds
 ON nodes.type = kinds.type AND nodes.coarse = kinds.coarse AND nodes.domain IS NOT DISTINCT FROM kinds.domain
 ORDER BY node;
 
@@ -86,6 +98,11 @@ WITH names AS (
     SELECT entity, title, 2 FROM targets WHERE is_redirect AND title NOT LIKE '%)' AND getvariable('extended') = 1
     UNION ALL
     SELECT entity, word, 4 FROM nationalities WHERE getvariable('extended') = 1
+    UNION ALL
+    -- Where the graph has a namesake of the same kind, that is most likely the subject itself.
+    SELECT id, name, 1 FROM subjects
+    ANTI JOIN (SELECT alias AS name, coarse FROM aliases JOIN entity_types USING (entity)) USING (name, coarse)
+    WHERE coarse <> 'O'
     UNION ALL
     SELECT id, name, 1 FROM date_names)
 -- "Austin, Texas" is two places in a sentence, and the first is this one.

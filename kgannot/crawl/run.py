@@ -30,12 +30,16 @@ class NothingToAnnotate(KgannotError):
     """Holds the cause; the caller knows which files to name."""
 
 
-def crawl_store(store: Store, language: Language, method: str, ontology: Ontology, pool: Pool) -> CrawlRecord | None:
+def crawl_store(
+    store: Store, language: Language, method: str, ontology: Ontology, pool: Pool, *, to_refine: bool
+) -> CrawlRecord | None:
     """Replace the corpus. None if it is up to date already."""
     sources = read_records(store, "load", LoadRecord)
     tables = "default" if ontology == load_ontology() else sha256(repr(ontology).encode()).hexdigest()[:12]
     for last in read_records(store, "crawl", CrawlRecord)[-1:]:
-        if (last.method, last.version, last.ontology, last.sources) == (method, __version__, tables, sources):
+        if (last.method, last.version, last.ontology, last.sources) == (method, __version__, tables, sources) and (
+            to_refine or not last.refined
+        ):
             return None
     if not store.value("SELECT count(*) FROM (FROM aliases LIMIT 1)"):
         raise NothingToAnnotate(f"no entity has a name in {language.name}; add a Wikidata dump")

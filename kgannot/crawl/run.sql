@@ -2,7 +2,8 @@
 CREATE OR REPLACE TEMP VIEW texts AS
 SELECT title, coalesce(node, -1) AS node, text, holes
 FROM (SELECT title, text, holes FROM articles UNION ALL SELECT title, text, [] FROM descriptions)
-LEFT JOIN pivots USING (title) LEFT JOIN entity_types USING (entity) LEFT JOIN nodes ON id = entity
+LEFT JOIN (FROM pivots UNION ALL SELECT title, id FROM subjects) USING (title)
+LEFT JOIN entity_types USING (entity) LEFT JOIN nodes ON id = entity
 WHERE entity_types.coarse IS DISTINCT FROM 'skip';
 
 -- step: sample

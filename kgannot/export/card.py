@@ -84,7 +84,7 @@ def write_card(
 ) -> None:
     chosen = "those with a mention" if crawl.method == "paper" else "complete ones"
     settings = {
-        "method": crawl.method,
+        "method": crawl.method + ", refined by a tagger" * crawl.refined,
         "ontology": crawl.ontology,
         "format": report.format,
         "sentences": "all" if report.all_sentences else chosen,

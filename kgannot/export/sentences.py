@@ -21,7 +21,7 @@ class _Span(msgspec.Struct, gc=False):
     start: int
     end: int
     label: str
-    entity: str
+    entity: str | None
     source: str
     name: str
 

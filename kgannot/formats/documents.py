@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import accumulate, chain, islice
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from kgannot.corpus import Mention, Sentence
+from kgannot.corpus import Mention, Sentence, token_offsets
 from kgannot.errors import FileError
 from kgannot.files import PathArg, read_lines
 from kgannot.formats.categories import read_text_rows
@@ -86,21 +87,13 @@ def _records(path: PathArg, lines: Iterable[str]) -> Iterator[Document]:
         if isinstance(tokens, list) and all(isinstance(token, str) for token in tokens):
             document.sentences = [[unicodedata.normalize("NFC", token) for token in tokens]]
             document.given_tags = tags if isinstance(tags, list) and len(tags) == len(tokens) else None
-            _find_tokens(document, tokens)
+            with suppress(ValueError):  # Given tokens get offsets if the text has them all, in order.
+                document.token_starts, document.token_ends = zip(
+                    *token_offsets(document.text or "", tokens), strict=True
+                )
         elif document.text is None:
             raise FileError(path, "needs a `text`, or `tokens` as a list of strings", number)
         yield document
-
-
-def _find_tokens(document: Document, tokens: list[str]) -> None:
-    """Given tokens get offsets if the text has them all, in order."""
-    starts, ends = [], [0]
-    for token in tokens:
-        starts.append((document.text or "").find(token, ends[-1]))
-        if starts[-1] < 0:
-            return
-        ends.append(starts[-1] + len(token))
-    document.token_starts, document.token_ends = starts, ends[1:]
 
 
 def _blocks(path: PathArg, lines: Iterable[str]) -> Iterator[Document]:

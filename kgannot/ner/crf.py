@@ -48,6 +48,11 @@ class CRF(nn.Module):
         expected = (tag_counts * emissions).sum() + (step_counts * self.transitions).sum()
         return log_partition + (expected - expected.detach()) - gold_score
 
+    def marginals(self, emissions: Tensor, lengths: Tensor) -> Tensor:
+        """Each tag's probability at each token: (length, batch, tags)."""
+        inside = torch.arange(len(emissions), device=lengths.device)[:, None] < lengths
+        return self._expectations(emissions, lengths, inside)[1]
+
     @torch.no_grad()
     def _expectations(self, emissions: Tensor, lengths: Tensor, inside: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Forward and backward at once, as matrix products of probabilities. Doubles leave room for their range."""

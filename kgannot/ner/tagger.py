@@ -1,6 +1,6 @@
 """The tagger: the reader's states, scored as BILOU tags under a CRF."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 
 import numpy as np
@@ -18,6 +18,7 @@ from kgannot.text.keys import Integers
 from kgannot.training.model import Parts, batches
 
 MAX_LABELS = 100
+_FORCE = 50.0
 
 
 class Tagger(Reader):
@@ -32,10 +33,13 @@ class Tagger(Reader):
     def examples(self, sentences: Sequence[Sentence], *, for_training: bool = False) -> Features:
         features = super().examples(sentences, for_training=for_training)
         if for_training:
-            ids = {tag: number for number, tag in enumerate(self.tags)}
-            tags = chain.from_iterable(to_bilou(sentence.mentions, len(sentence.tokens)) for sentence in sentences)
-            features.targets = np.array([ids.get(tag, 0) for tag in tags])
+            features.targets = self._tag_ids(sentences)
         return features
+
+    def _tag_ids(self, sentences: Iterable[Sentence]) -> Integers:
+        ids = {tag: number for number, tag in enumerate(self.tags)}
+        tags = chain.from_iterable(to_bilou(sentence.mentions, len(sentence.tokens)) for sentence in sentences)
+        return np.array([ids.get(tag, 0) for tag in tags])
 
     def loss(self, examples: Features, batch: Integers, random: np.random.Generator) -> Tensor:
         states, lengths, tokens = self.read(examples, batch, random)
@@ -62,6 +66,29 @@ class Tagger(Reader):
             ):
                 mentions[sentence] = from_tags([self.tags[tag] for tag in path])
         return mentions
+
+    @torch.inference_mode()
+    def weigh(
+        self, sentences: Sequence[Sentence], firm_sources: Collection[str]
+    ) -> list[tuple[list[Mention], list[float], list[float]]]:
+        """Each sentence's best mentions around its firm ones, and by token the probability of that tag and the given."""
+        features, given = self.examples(sentences), self._tag_ids(sentences)
+        firm = self._tag_ids(Sentence(s.tokens, [m for m in s.mentions if m.source in firm_sources]) for s in sentences)
+        opinions = {}
+        for batch in batches(features.lengths, INFERENCE_BATCH):
+            states, lengths, tokens = self.read(features, batch)
+            forced = self.tensor(firm[tokens])[..., None]
+            emissions = self.output(states).scatter_add(2, forced, (forced > 0) * _FORCE)
+            paths = self.crf.decode(emissions, lengths)
+            chances = self.crf.marginals(emissions, lengths).gather(
+                2, torch.stack((paths, self.tensor(given[tokens])), 2)
+            )
+            rows = zip(
+                batch.tolist(), lengths.tolist(), paths.T.tolist(), chances.permute(1, 2, 0).tolist(), strict=True
+            )
+            for place, length, path, (own, theirs) in rows:
+                opinions[place] = from_tags([self.tags[tag] for tag in path]), own[:length], theirs[:length]
+        return [opinions[place] for place in range(len(sentences))]
 
     @torch.no_grad()
     def start_from(self, earlier: Reader) -> None:

@@ -26,7 +26,7 @@ class ShownMention:
     name: str
     fine: str
     coarse: str | None
-    entity: str
+    entity: str | None
     source: str
 
 

@@ -23,6 +23,7 @@ CREATE TABLE gazetteer (alias VARCHAR, type VARCHAR, entity VARCHAR, popularity 
 -- The crawl
 CREATE TABLE entity_types (entity VARCHAR, type VARCHAR, domain VARCHAR, coarse VARCHAR);
 CREATE TABLE pivots (title VARCHAR, entity VARCHAR);
+CREATE TABLE article_types (title VARCHAR, type VARCHAR);
 CREATE TABLE properties (id VARCHAR, name VARCHAR);
 CREATE TABLE sentences (
     id VARCHAR, title VARCHAR, position INTEGER, pivot_entity VARCHAR, domain VARCHAR, text VARCHAR, tokenized VARCHAR,

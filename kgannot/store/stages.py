@@ -31,6 +31,7 @@ class CrawlRecord(msgspec.Struct, frozen=True):
     coarse_domains: tuple[str, ...]
     sources: list[LoadRecord]
     counts: dict[str, int]
+    refined: bool = False
 
 
 def add_record(store: Store, stage: str, record: msgspec.Struct, *, replace: bool = False) -> None:

@@ -1,6 +1,6 @@
 """What kgannot knows about a language. It is all data, in `languages/<code>.toml`."""
 
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
@@ -19,6 +19,44 @@ class Wiki(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     disambiguation_templates: str
     silent_templates: str
     templates: dict[str, str]
+
+
+class NameRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
+    """How a language shows the type of a name that the graph lacks. The tables list words by their type."""
+
+    last_words: dict[str, str] = {}  # of names, capitalized: Üniversitesi
+    first_words: dict[str, str] = {}  # Lake
+    next_words: dict[str, str] = {}  # which say what the name before them is: köyü
+    nouns: dict[str, str] = {}  # for an article's definition, beside the graph's own class names
+    person_heads: frozenset[str] = frozenset()  # Paşa
+    particles: frozenset[str] = frozenset()  # small words inside names: van
+    called: frozenset[str] = frozenset()  # between a name and its noun: adlı
+    # Patterns; the default matches nothing.
+    inflection: str = "(?!)"  # a suffix with no apostrophe
+    derivation: str = "(?!)"  # a suffix that makes a place's people
+    birth: str = "(?!)"  # in the first sentence of a biography
+    definition: str = "(?!)"  # its group ends with the noun that a first sentence gives its subject
+    copula: str = ""
+
+    @cached_property
+    def heads(self) -> dict[str, str]:
+        return _by_word(self.last_words)
+
+    @cached_property
+    def first_heads(self) -> dict[str, str]:
+        return _by_word(self.first_words)
+
+    @cached_property
+    def classifiers(self) -> dict[str, str]:
+        return _by_word(self.next_words)
+
+    @cached_property
+    def type_by_noun(self) -> dict[str, str]:
+        return self.classifiers | _by_word(self.nouns)
+
+
+def _by_word(words_by_type: dict[str, str]) -> dict[str, str]:
+    return {word.replace("_", " "): kind for kind, words in words_by_type.items() for word in words.split()}
 
 
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
@@ -46,6 +84,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
     place_suffix: str  # pattern for a suffix that places take and people seldom do
     nationalities: dict[str, str]  # word to the country's item
     language_names: dict[str, str]
+    names: NameRules
     wiki: Wiki
 
     def lower(self, text: str) -> str:

@@ -10,8 +10,8 @@ from kgannot.files import PathArg, Paths
 from kgannot.ontology.tables import load_ontology
 from kgannot.options import DEFAULT_STORE, METHODS
 from kgannot.parallel import open_pool
-from kgannot.store.connection import write_store
-from kgannot.store.stages import store_language
+from kgannot.store.connection import read_store, write_store
+from kgannot.store.stages import finished_crawl, store_language
 
 DEMO_FILES = [Path(__file__).parent.parent / "demo" / name for name in ("demo-wikidata.json", "demo-trwiki.xml")]
 
@@ -26,6 +26,7 @@ Or download a graph and a Wikipedia, and name them:  kgannot crawl --lang tr FIL
 class CrawlReport:
     load: LoadReport
     method: str
+    refined: bool
     was_up_to_date: bool
     articles: int
     sentences: int
@@ -39,12 +40,17 @@ def crawl(
     lang: str | None = None,
     demo: bool = False,
     method: str = "extended",
+    refine: bool = False,
     ontology: PathArg | None = None,
     db: PathArg = DEFAULT_STORE,
     workers: int | None = None,
 ) -> CrawlReport:
     """Load the files, if any, then annotate and categorize every article in the store."""
     check_choice("method", method, METHODS)
+    if refine:
+        if method != "extended":
+            raise KgannotError("--refine mends the extended method's sentences; leave out --method")
+        from kgannot.workflows import refine as refining  # Without torch this fails now, and not after the crawl.
     dumps, skipped = identify(files)
     if demo:
         if dumps or lang not in (None, "tr"):
@@ -61,13 +67,17 @@ def crawl(
     with open_pool(workers) as pool, write_store(db, workers) as store:
         loaded = load_into(store, dumps, skipped, lang, pool, is_demo=demo)
         try:
-            record = crawl_store(store, store_language(store), method, tables, pool)
+            record = crawl_store(store, store_language(store), method, tables, pool, to_refine=refine)
         except NothingToAnnotate as cause:
             raise FileError(
                 ", ".join(str(dump.path) for dump in dumps) or db, f"nothing to annotate: {cause}"
             ) from None
+        is_due = refine and not finished_crawl(store).refined
+    if is_due:
+        refining.refine(db, workers)
+    with read_store(db) as store:
         counts = store.rows(
             "SELECT count(DISTINCT title), count(*), count(*) - count(incomplete), (SELECT count(*) FROM mentions)"
             " FROM sentences"
         )
-        return CrawlReport(loaded, method, record is None, *counts[0])
+    return CrawlReport(loaded, method, refine, record is None and not is_due, *counts[0])
