@@ -6,6 +6,7 @@ python evaluation/corpus_speed.py --peers peers/bin/python --work scratch
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import click
@@ -16,7 +17,7 @@ from kgannot import api
 
 PEERS = Path(__file__).with_name("speed_peers.py")
 CORES = os.cpu_count()
-STAGES = ("gz", "bz2", "xml", "crawl")
+STAGES = ("gz", "bz2", "xml", "crawl", "sparse", "freebase")
 
 
 @click.command(help=__doc__)
@@ -54,6 +55,21 @@ def main(stages, peers, work, json_megabytes, runs):
     if "xml" in stages:
         load_wikipedia("en", inputs.ENGLISH_ARTICLES, 11)
         load_wikipedia("tr", [inputs.TURKISH_ARTICLES], 4)
+    if "sparse" in stages:
+        dump = work / "sparse.json.gz"
+        size, peer = (
+            inputs.wikidata_dump(dump, json_megabytes, kept_share=0.1),
+            [sys.executable, PEERS, "read_json", dump],
+        )
+        compare("load Wikidata gz, a tenth kept", size, "MB", lambda: load(dump, "tr"), lambda: timed(peer), runs)
+    if "freebase" in stages:
+        whole, part = work / "freebase.nt.gz", work / "freebase-part.nt.gz"
+        size, share = inputs.freebase_dump(whole, 12), inputs.freebase_dump(part, 1)
+
+        def rdflib_time():  # It keeps one pace, so a twelfth of the file is enough.
+            return timed([sys.executable, PEERS, "ntriples", part]) * size / share
+
+        compare("load Freebase", size / 1000, "thousand triples", lambda: load(whole, "tr"), rdflib_time, runs)
     if "crawl" in stages:
         crawl(work, store, peers, runs)
 

@@ -5,7 +5,10 @@ import statistics
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 DATA = Path(os.environ.get("KGANNOT_DATA", Path(__file__).parents[2] / "shared" / "data"))
 KGANNOT = [sys.executable, "-m", "kgannot"]
@@ -22,6 +25,19 @@ def timed(*commands):
         if process.returncode:
             sys.exit(f"{process.args} failed:\n{errors.decode()}")
     return time.perf_counter() - start
+
+
+def measured(command):
+    """Seconds, and the peak GB of the process and its children, with pages that they share counted once."""
+    start, peak = time.perf_counter(), 0
+    process = psutil.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
+    while True:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(own.memory_full_info().pss for own in [process, *process.children(recursive=True)]))
+        with suppress(psutil.TimeoutExpired):
+            if process.wait(1):
+                sys.exit(f"{command} failed")
+            return time.perf_counter() - start, peak / 1e9
 
 
 def compare(name, amount, unit, ours, peer, runs):

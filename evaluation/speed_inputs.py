@@ -3,9 +3,13 @@
 import bz2
 import gzip
 import json
+import random
 import re
 
 from harness import DATA
+
+from kgannot.dumps.wikidata import entity_decoder, entity_row
+from kgannot.text.language import get_language
 
 TURKISH_GRAPH = DATA / "turkish/wikidata-tr.json.gz"
 TURKISH_ARTICLES = DATA / "turkish/trwiki-pages-articles-multistream.xml.bz2"
@@ -13,10 +17,19 @@ ENGLISH_ARTICLES = sorted((DATA / "english").glob("enwiki-*.xml.bz2"))
 _ID_STEP = 200_000_000
 
 
-def wikidata_dump(path, megabytes):
+def wikidata_dump(path, megabytes, kept_share=None):
     """Whole items in all languages, as the dump writes them. Returns the unpacked size in MB."""
     with bz2.open(DATA / "wikidata/full-items.jsonl.bz2") as lines:
         items = [json.loads(line) for line in lines]
+    if kept_share:
+        is_kept = [
+            entity_row(entity_decoder("tr").decode(json.dumps(item)), get_language("tr")).is_kept for item in items
+        ]
+        kept, others = (
+            [item for item, flag in zip(items, is_kept, strict=True) if flag is wanted] for wanted in (True, False)
+        )
+        items = others + random.Random(0).sample(kept, round(len(others) * kept_share / (1 - kept_share)))
+        random.Random(0).shuffle(items)
     texts = [(int(item["id"][1:]), item["id"][0], json.dumps(item, separators=(",", ":")).encode()) for item in items]
     copies = -(-megabytes * 10**6 // sum(len(text) for *_, text in texts))
     size = copies * sum(len(text) + 2 for *_, text in texts) / 1e6
@@ -31,6 +44,15 @@ def wikidata_dump(path, megabytes):
 
 def _renumbered(text, kind, number, copy):
     return text.replace(f'"id":"{kind}{number}"'.encode(), f'"id":"{kind}{number + copy * _ID_STEP}"'.encode(), 1)
+
+
+def freebase_dump(path, copies):
+    """Returns the number of triples."""
+    text = gzip.decompress((DATA / "freebase/assembled-fb15k.nt.gz").read_bytes())
+    if not path.exists():
+        with gzip.open(path, "wb", 6) as dump:
+            dump.writelines(text.replace(b"/ns/m.0", b"/ns/m.%x" % copy) for copy in range(copies))
+    return copies * text.count(b"\n")
 
 
 def wikipedia_dump(path, sources, copies):

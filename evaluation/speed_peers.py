@@ -1,7 +1,9 @@
 """The peers' side of `corpus_speed.py`. It runs in an environment with qwikidata and spaCy."""
 
+import gzip
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 
 def iterate_wikidata(dump):
@@ -25,5 +27,25 @@ def match_names(names, paragraphs):
             list(document.sents)
 
 
+def read_json(dump):
+    """DuckDB reading just the fields that kgannot needs, for the items with a Turkish label."""
+    import duckdb
+
+    columns = dict.fromkeys(("labels", "aliases", "claims", "sitelinks"), "JSON") | {"id": "VARCHAR"}
+    duckdb.execute(
+        f"CREATE TABLE kept AS FROM read_json(?, columns = {columns}, format = 'array', maximum_object_size = 50000000)"
+        " WHERE json_exists(labels, '$.tr')",
+        [dump],
+    )
+
+
+def parse_ntriples(dump):
+    from rdflib.plugins.parsers.ntriples import W3CNTriplesParser
+
+    with gzip.open(dump) as lines:
+        W3CNTriplesParser(SimpleNamespace(triple=lambda *_: None)).parse(lines)
+
+
 if __name__ == "__main__":
-    {"wikidata": iterate_wikidata, "match": match_names}[sys.argv[1]](*sys.argv[2:])
+    peers = {"wikidata": iterate_wikidata, "match": match_names, "read_json": read_json, "ntriples": parse_ntriples}
+    peers[sys.argv[1]](*sys.argv[2:])

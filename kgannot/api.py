@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from kgannot.workflows.agreement import agreement as agreement
     from kgannot.workflows.crawl import crawl as crawl
     from kgannot.workflows.experiment import experiment as experiment
+    from kgannot.workflows.fetch import fetch as fetch
     from kgannot.workflows.sample import sample as sample
     from kgannot.workflows.tag import pipeline as pipeline
     from kgannot.workflows.tag import tag as tag
@@ -41,6 +42,7 @@ else:
         "workflows.agreement": ["agreement"],
         "workflows.crawl": ["crawl"],
         "workflows.experiment": ["experiment"],
+        "workflows.fetch": ["fetch"],
         "workflows.sample": ["sample"],
         "workflows.tag": ["pipeline", "tag"],
         "workflows.train": ["train"],

@@ -1,8 +1,10 @@
 """The choices that the library and the command line share. Importing this costs nothing."""
 
 DEFAULT_STORE = "kgannot.duckdb"
+DEFAULT_MIRROR = "https://dumps.wikimedia.org"
+WIKIDATA_API = "https://www.wikidata.org/w/api.php"
 METHODS = ("extended", "paper")
-CORPUS_FORMATS = ("jsonl", "conll", "twnertc", "parquet")
+CORPUS_FORMATS = ("jsonl", "conll", "twnertc", "parquet", "nif")
 GRAINS = ("coarse", "fine")
 DENOISINGS = ("none", "di", "dd")
 QUERY_FORMATS = ("table", "csv", "json", "parquet")

@@ -8,15 +8,27 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import (
+    BrokenExecutor,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TypeVar
+from pathlib import Path
+from typing import Any, TypeVar
 
-from kgannot.errors import KgannotError
+from kgannot import __version__
+from kgannot.errors import KgannotError, needs_extra
 
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
+_CLUSTER_SECONDS = 20
+_GO_ON = "run the command again, and it goes on from here"
 
 
 def worker_count(workers: int | None) -> int:
@@ -29,6 +41,7 @@ def worker_count(workers: int | None) -> int:
 class Pool:
     executor: Executor
     size: int
+    on_each_worker: Callable[..., dict[str, Any]] | None = None  # of a cluster
 
     @property
     def window(self) -> int:
@@ -38,17 +51,28 @@ class Pool:
     def map(self, function: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
         """Like `Executor.map`, which would read all shards into memory first."""
         pending: deque[Future[Result]] = deque()
-        for shard in shards:
-            pending.append(self.executor.submit(function, shard))
-            if len(pending) == self.window:
+        try:
+            for shard in shards:
+                pending.append(self.executor.submit(function, shard))
+                if len(pending) == self.window:
+                    yield pending.popleft().result()
+            while pending:
                 yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        finally:
+            wait(pending)  # After an error, no worker may still be writing when the caller cleans up.
+
+    def check_shared(self, folder: Path) -> None:
+        if self.on_each_worker and not all(self.on_each_worker(Path.is_dir, folder).values()):
+            raise KgannotError(f"the cluster's workers cannot see {folder}; put the store on a disk that they share")
 
 
 @contextmanager
-def open_pool(workers: int | None) -> Iterator[Pool]:
+def open_pool(workers: int | None, scheduler: str | None = None) -> Iterator[Pool]:
     size = worker_count(workers)
+    if scheduler:
+        with _open_cluster(scheduler) as pool:
+            yield pool
+        return
     # Forked workers start at once, and do not run the caller's script again.
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
     executor = ThreadPoolExecutor(1) if size == 1 else ProcessPoolExecutor(size, context, _start_worker)
@@ -56,9 +80,33 @@ def open_pool(workers: int | None) -> Iterator[Pool]:
         executor.submit(int)  # Fork now, before the store starts threads and fills memory.
         yield Pool(executor, size)
     except BrokenExecutor:
-        raise KgannotError("a worker process died, perhaps for lack of memory; try fewer --workers") from None
+        raise KgannotError(f"a worker process died, perhaps for lack of memory; {_GO_ON}") from None
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _open_cluster(address: str) -> Iterator[Pool]:
+    with needs_extra("cluster"):
+        from importlib import metadata
+
+        import distributed
+    try:
+        client = distributed.Client(address, timeout=_CLUSTER_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise KgannotError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        try:
+            client.wait_for_workers(1, _CLUSTER_SECONDS)
+            versions = set(client.run(metadata.version, "kgannot").values())
+        except (TimeoutError, metadata.PackageNotFoundError):
+            versions = set()
+        if versions != {__version__}:
+            raise KgannotError(f"the cluster at {address} needs workers, each with kgannot {__version__}")
+        try:
+            yield Pool(client.get_executor(pure=False), sum(client.nthreads().values()), client.run)
+        except (distributed.KilledWorker, CancelledError):
+            raise KgannotError(f"the cluster at {address} lost its workers or its scheduler; {_GO_ON}") from None
 
 
 def _start_worker() -> None:

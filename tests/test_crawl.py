@@ -75,6 +75,7 @@ def test_complete_sentences(world, title, source, expected):
     [
         ("Onu Kerem Yazgan gördü.", "unexplained name"),
         ("Yazgan'ın evi yandı.", "unexplained name"),
+        ("Tren Sinop Ekspresi'ne çarptı.", "unexplained name"),
         ("Tren Sinop Garı'na girdi.", "unexplained name"),
         ("Tokat atmak suçtur.", "unexplained name"),
         ("Oyunda [[Bergen (şarkıcı)|Bergen]] anlatılır.", "unexplained name"),
@@ -88,6 +89,56 @@ def test_doubtful_sentences_get_no_wrong_label_and_stay_out_of_the_export(world,
     assert world.rows("SELECT incomplete FROM sentences WHERE title = 'A'") == [(reason,)]
     assert world.marked() == ["Bu ⟦Norveç'tir|LOC⟧."]
     assert "⟦" not in world.marked(all_sentences=True)[0]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("Sonra Sinop Garı'na girdi.", "Sonra ⟦Sinop Garı'na|station_name⟧ girdi."),
+        ("Sonra Kuzey Zırva Üniversitesinde okudu.", "Sonra ⟦Kuzey Zırva Üniversitesinde|university_name⟧ okudu."),
+        ("Sonra 2. Zırva Savaşı'na girdi.", "Sonra ⟦2. Zırva Savaşı'na|war_name⟧ girdi."),
+        (
+            "Sonra Leyla Yazgan ile Yazgan'ın eşi gördü.",
+            "Sonra ⟦Leyla Yazgan|person_name⟧ ile ⟦Yazgan'ın|person_name⟧ eşi gördü.",
+        ),
+        ("Sonra Norveç Kralı IV. Zırva gördü.", "Sonra ⟦Norveç|country_name⟧ Kralı ⟦IV. Zırva|person_name⟧ gördü."),
+        ("Sonra Zırva köyünden Zırva'ya döner.", "Sonra ⟦Zırva|village_name⟧ köyünden ⟦Zırva'ya|village_name⟧ döner."),
+        ("Sonra Zırva nehrini geçer.", "Sonra ⟦Zırva nehrini|river_name⟧ geçer."),
+        ("Yıllarca Bergen forması giydi.", "Yıllarca ⟦Bergen|sports_team_name⟧ forması giydi."),
+        ('Sonra "Gece ve Gündüz" çıktı.', 'Sonra "⟦Gece ve Gündüz|work_name⟧" çıktı.'),
+        ("Orada Almanlarla Bergenliler yaşar.", "Orada ⟦Almanlarla|demonym_name⟧ ⟦Bergenliler|demonym_name⟧ yaşar."),
+        (
+            "Ancak Zırva Kurumu (ZK) var ve ZK büyük.",
+            "Ancak ⟦Zırva Kurumu|organization_name⟧ (⟦ZK|organization_name⟧) var ve ⟦ZK|organization_name⟧ büyük.",
+        ),
+    ],
+)
+def test_names_that_the_graph_lacks(world, source, expected):
+    world.crawl({"A": source, "B": "Bu Norveç'tir."})
+    assert world.marked(grain="fine")[0] == expected
+
+
+def test_an_article_with_no_item_is_typed_by_its_lead_and_names_its_subject_everywhere(world):
+    articles = {
+        "Kerem Yazgan": "Kerem Yazgan (d. 1950), eski kaleci. Sonra Yazgan emekli oldu.",
+        "Kum (albüm)": "Kum, 1990'da çıktı.",
+        "Köprü": "Köprü, bir şehirdir. Her köprü gibi eskidir.",
+        "Not": "Dün Kerem Yazgan [[Kum (albüm)|Kum]] için Zırvalar'a geldi.",
+        "Zırvalar": "Zırvalar, Sinop'a bağlı bir köydür.",
+    }
+    world.crawl(articles)
+    assert world.rows("FROM article_types") == [
+        ("Kerem Yazgan", "person"),
+        ("Kum (albüm)", "album"),
+        ("Zırvalar", "village"),
+    ]
+    assert "Dün ⟦Kerem Yazgan|PER⟧ ⟦Kum|MISC⟧ için ⟦Zırvalar'a|LOC⟧ geldi." in world.marked()
+    second = list(api.sentences(db=world.db))[1]
+    assert (second.pivot, second.domain, second.mentions) == (
+        None,
+        "people",
+        [api.Mention(1, 2, "PER", None, "surname")],
+    )
 
 
 def test_the_graph_decides_between_namesakes(world):

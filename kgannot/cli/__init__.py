@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from kgannot import __version__
-from kgannot.cli import building, models, people, reading
+from kgannot.cli import building, fetching, models, people, reading
 from kgannot.errors import KgannotError
 
 
@@ -33,7 +33,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(building.crawl, building.load, building.export, reading.stats, reading.show, reading.sql),
+        *(fetching.fetch, building.crawl, building.load, building.export, reading.stats, reading.show, reading.sql),
         *(models.gazetteer, models.train, models.experiment, models.tag, models.score),
         *(people.sample, people.review, people.agreement),
     ],

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from kgannot.dumps.load import LoadReport
 
 _DEMO_SENTENCES = 6
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster, over a shared disk.")
 
 
 @click.command()
@@ -35,6 +36,7 @@ _DEMO_SENTENCES = 6
 @click.option("--ontology", type=FILE, metavar="DIR", help="A folder of tables that override the shipped ones.")
 @db_option
 @workers_option
+@scheduler_option
 @json_option
 def crawl(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Load FILES, if any, then annotate and categorize every article.
@@ -46,10 +48,11 @@ def crawl(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     if as_json:
         print_json(report)
         return
-    _print_load(report.load)
+    print_load(report.load)
     complete = f" ({report.complete_sentences:,} complete)" if report.method == "extended" else ""
+    outcome = "The corpus is up to date" if report.was_up_to_date else "Crawled"
     click.echo(
-        f"{'The corpus is up to date' if report.was_up_to_date else 'Crawled'} ({report.method}{', refined' * report.refined}): "
+        f"{outcome} ({report.method}{', refined' * report.refined}): "
         f"{report.articles:,} articles, {report.sentences:,} sentences{complete}, {report.mentions:,} mentions."
     )
     if options["demo"]:
@@ -79,9 +82,10 @@ def _print_demo(db: Path) -> None:
 @lang_option
 @db_option
 @workers_option
+@scheduler_option
 @json_option
 def load(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
-    """Load Wikidata JSON and Wikipedia XML (plain, gz, bz2, xz or zst) into the store.
+    """Load graphs (Wikidata, Freebase) and articles (XML, JSONL, Parquet, WikiExtractor) into the store.
 
     \b
     Example: kgannot load --lang tr latest-all.json.gz
@@ -90,12 +94,13 @@ def load(files: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     if as_json:
         print_json(report)
     else:
-        _print_load(report)
+        print_load(report)
 
 
-def _print_load(report: "LoadReport") -> None:
+def print_load(report: "LoadReport") -> None:
     for record in report.loaded:
-        click.echo(f"Loaded {record.file} ({report.language}): {list_counts(record.counts) or 'nothing in it'}.")
+        nothing = "nothing to keep; " * (not record.kept)
+        click.echo(f"Loaded {record.file} ({report.language}): {nothing}{list_counts(record.counts) or 'no record'}.")
     for file, reason in report.skipped.items():
         click.echo(f"Skipped {file}: {reason}.")
 

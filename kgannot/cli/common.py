@@ -14,7 +14,9 @@ from kgannot.text.table import format_table
 FILE = click.Path(path_type=Path)
 db_option = click.option("--db", type=FILE, default=DEFAULT_STORE, help="The store.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
-lang_option = click.option("--lang", metavar="CODE", help="tr or en.  [default: the store's, or else tr]")
+lang_option = click.option(
+    "--lang", metavar="CODE", help="tr, en or any other Wikipedia's code.  [default: the store's, or else tr]"
+)
 workers_option = click.option("--workers", type=click.IntRange(1), help="Processes to use.  [default: all cores]")
 device_option = click.option("--device", help="cpu, cuda or cuda:N.  [default: CUDA if there is one]")
 encoding_option = click.option(

@@ -15,7 +15,7 @@ from kgannot.crawl.graph import FineLabel, Neighbourhood
 from kgannot.crawl.index import GraphIndex, open_arrays
 from kgannot.crawl.paper import PaperMethod
 from kgannot.crawl.passage import Article, Passage
-from kgannot.store.shards import write_shard
+from kgannot.store.shards import Rows, write_shard
 from kgannot.text.english import english_sentences
 from kgannot.text.language import Language
 from kgannot.text.sentences import ends_as_sentence
@@ -29,7 +29,8 @@ class Job:
     language: Language
     method: str
     coarse_by_fine: dict[str, str]
-    folder: Path  # holds the index and the casing counts, and takes the shards
+    arrays: Path  # holds the index and the casing counts
+    folder: Path  # takes the shards
 
 
 class SentenceRow(Struct, gc=False):
@@ -54,11 +55,12 @@ class MentionRow(Struct, gc=False):
     source: str
 
 
-def annotate_shard(job: Job, shard: tuple[int, list[Article]]) -> Counter[str]:
+def annotate_shard(job: Job, shard: tuple[int, list[Article]]) -> tuple[dict[str, int], list[str]]:
+    """Returns what was dropped, and the files written."""
     number, articles = shard
-    index: GraphIndex = open_arrays(job.folder / "index")
+    index: GraphIndex = open_arrays(job.arrays / "index")
     passage = Passage(articles, job.language)
-    candidates = Candidates(passage, index, open_arrays(job.folder / "casing"))
+    candidates = Candidates(passage, index, open_arrays(job.arrays / "casing"))
     method = (PaperMethod if job.method == "paper" else ExtendedMethod)(candidates)
     labelled: list[tuple[Found, FineLabel]] = []
     for place, article in enumerate(articles):
@@ -66,9 +68,8 @@ def annotate_shard(job: Job, shard: tuple[int, list[Article]]) -> Counter[str]:
         mentions = sorted(method.annotate(place, around), key=attrgetter("start"))
         labelled += [(found, _DEMONYM if found.is_demonym else around.label(found.node)) for found in mentions]
     rows = _Rows(job, index, passage, labelled, method.doubts)
-    write_shard(job.folder, "sentences", number, rows.sentences)
-    write_shard(job.folder, "mentions", number, rows.mentions)
-    return rows.dropped
+    tables: dict[str, Rows] = {"sentences": rows.sentences, "mentions": rows.mentions}
+    return rows.dropped, [write_shard(job.folder, table, number, own) for table, own in tables.items()]
 
 
 class _Rows:
@@ -134,9 +135,7 @@ class _Rows:
 def _left_out(passage: Passage) -> dict[int, str]:
     tokens = passage.tokens
     reasons = {
-        "sentences with no letter": ~np.logical_or.reduceat(
-            tokens.has_small_letter | tokens.capitalized, tokens.line_starts
-        ),
+        "sentences with no letter": ~np.logical_or.reduceat(tokens.has_letter, tokens.line_starts),
         f"sentences of over {MAX_SENTENCE_TOKENS} tokens": tokens.line_ends - tokens.line_starts > MAX_SENTENCE_TOKENS,
         "English sentences": english_sentences(tokens, passage.sentences, passage.paragraph_starts),
     }

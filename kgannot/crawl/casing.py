@@ -80,6 +80,7 @@ class Capitals:
             return everywhere
 
         self.needs_explaining = spread(~conventional & (name | ~initial))
+        self.is_seen_in_names = spread(capital > 0).tobytes()
         self.is_given_name = spread(is_given_name).tobytes()
         self.is_conventional = spread(conventional).tobytes()
         self.is_also_word = spread(listed | function | (small > rare)).tobytes()

@@ -17,7 +17,7 @@ from kgannot.crawl.unknown import UnknownNames
 from kgannot.text.names import ALL_CAPITALS
 from kgannot.text.tokens import Tokens, word_keys
 
-_REMEMBERED = ("link", "head", "context", "given name", "quotes")
+_REMEMBERED = ("link", "head", "context", "given name", "quotes", "acronym")
 
 
 class ShortName(NamedTuple):
@@ -53,6 +53,9 @@ class ExtendedMethod:
         self._is_comma = tokens.is_mark(",").tobytes()
         self._needs_explaining = candidates.capitals.needs_explaining.tobytes()
         self._is_place_suffix = re.compile(f".(?:{tokens.language.place_suffix})").fullmatch
+        self._is_caseless = (tokens.has_letter & ~tokens.has_small_letter & ~tokens.capitalized).tobytes()
+        self._after_bracket = np.roll(tokens.is_mark("("), 1).tobytes()
+        self._last: Found | None = None
         self._unknown = UnknownNames(candidates)
         self._joins = (
             np.isin(tokens.keys, word_keys(tokens.language.names.particles, tokens.language)) & ~tokens.capitalized
@@ -72,7 +75,12 @@ class ExtendedMethod:
         self._seen, self._suspects, self._short_names = set(), set(), {}
         if around.pivot >= 0 and self._candidates.index.kind(around.pivot).coarse == "PER":
             self._add_surname(self._titles, *self._title_spans[article], around.pivot)
-        names = list(self._names(article, around))
+        names: list[Found] = []
+        for found in self._names(article, around):
+            if names and found.start < names[-1].end:  # A name grew over a word that another has too.
+                self.doubts.append(found.start)
+            else:
+                names.append(found)
         if around.pivot < 0 and not self._common_starts[article]:
             return names
         return names + self._common_nouns(article, around, names)
@@ -94,6 +102,8 @@ class ExtendedMethod:
             )
             if self._after_quote[start] and (title := self._unknown.quoted(start)):
                 found = found if found and found.end >= title.end and found.coarse != "unknown" else title
+            if self._after_bracket[start] and position == start - 1 and self._last and self._tokens[start + 1] == ")":
+                found = self._acronym(start, self._last) or found
             if not found and self._needs_explaining[start]:
                 found = Found(start, start + 1, bool(self._suffixed[start]), NO_ENTITY, "", "unknown")
             if found:
@@ -126,8 +136,17 @@ class ExtendedMethod:
                 if before and before.end == found.start and _may_be_one_name(before, found):
                     self.doubts.append(found.start)
             self._remember(found)
+            self._last = found
             is_bare_place = found.coarse == "LOC" and not found.suffixed and not self._capitalized[found.end]
             yield self._unknown.with_noun(found) if is_bare_place else found
+
+    def _acronym(self, start: int, name: Found) -> Found | None:
+        """As in "Türk Dil Kurumu (TDK)"."""
+        letters = self._tokens[start]
+        if name.end != start - 1 or name.coarse in ("PER", "unknown") or name.end - name.start < 2:
+            return None
+        is_acronym = len(letters) > 1 and letters.isupper() and letters[0] == self._tokens[name.start][0]
+        return Found(start, start + 1, False, name.node, "acronym", name.coarse) if is_acronym else None
 
     def _explained(self, run: list[Found]) -> list[Found]:
         if any(piece.coarse == "unknown" for piece in run) or any(starmap(_may_be_one_name, pairwise(run))):
@@ -263,7 +282,8 @@ class ExtendedMethod:
 
         def choose(candidate: Candidate) -> Found | None:
             found = first_order(candidates, around, candidate) or second_order(candidates, around, candidate)
-            return found if found and found.coarse == "O" else None
+            # In a script without capitals, only the graph can show a name.
+            return found if found and (found.coarse == "O" or self._is_caseless[found.start]) else None
 
         return mentions + candidates.fill(candidates.graph_starts[article] if around.pivot >= 0 else (), taken, choose)
 

@@ -80,6 +80,11 @@ class Neighbourhood:
             owner = min(paths.keys() & self.first_order.keys(), key=lambda via: self.first_order[via]["edge"])
             edge = paths[owner]["edge"]
         kind = self._index.kind(owner)
-        reached_by = "name" if edge is None else self._index.property_names[self._index.properties.item(edge)]
+        reached_by, has_type = (
+            ("name", False) if edge is None else self._index.property_names[self._index.properties.item(edge)]
+        )
         # A first-order property belongs to the pivot's domain. The stop on the way to a farther node is chance.
-        return FineLabel(f"{kind.name}_{reached_by}", (kind if owner == self.pivot else self._index.kind(node)).domain)
+        return FineLabel(
+            reached_by if has_type else f"{kind.name}_{reached_by}",
+            (kind if owner == self.pivot else self._index.kind(node)).domain,
+        )

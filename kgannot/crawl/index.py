@@ -37,7 +37,7 @@ class Role(IntEnum):
 @dataclass(frozen=True)
 class GraphIndex:
     kinds: list[EntityType]
-    property_names: list[str]
+    property_names: list[tuple[str, bool]]  # and whether the name starts with its owner's type, as Freebase's do
     lexicon: Lexicon
     # By node:
     ids: NDArray[np.bytes_]
@@ -99,7 +99,7 @@ def build_index(store: Store, ontology: Ontology, language: Language, pool: Pool
     store.run(steps["make_nodes"])
     store.temporary_table("date_names", "id VARCHAR, name VARCHAR", _date_names(store, language))
     kinds = [
-        EntityType(name, domain, coarse, ontology.types[name].alone)
+        EntityType(name, domain, coarse, ontology.types[name].alone if name in ontology.types else coarse != "MISC")
         for name, domain, coarse in store.rows("SELECT type, domain, coarse FROM kinds ORDER BY kind")
     ]
     nodes = store.run(steps["nodes"]).fetchnumpy()
@@ -119,7 +119,7 @@ def build_index(store: Store, ontology: Ontology, language: Language, pool: Pool
     edges = store.run(steps["edges"]).fetchnumpy()
     return GraphIndex(
         kinds=kinds,
-        property_names=[name for (name,) in store.rows("SELECT name FROM property_codes ORDER BY code")],
+        property_names=store.rows("SELECT name, id LIKE '/%' FROM property_codes ORDER BY code"),
         lexicon=build_lexicon(store, language),
         ids=ids,
         node_kinds=node_kinds,

@@ -2,7 +2,8 @@
 DELETE FROM properties;
 INSERT INTO properties
 SELECT used.id, coalesce(
-    listed.name, nullif(trim(regexp_replace(lower(english_name), '[^a-z0-9]+', '_', 'g'), '_'), ''), lower(used.id))
+    listed.name, nullif(replace(regexp_extract(used.id, '[^/]+/[^/]+$'), '/', '_'), ''),
+    nullif(trim(regexp_replace(lower(english_name), '[^a-z0-9]+', '_', 'g'), '_'), ''), lower(used.id))
 FROM (SELECT DISTINCT property AS id FROM relations UNION SELECT 'P31') AS used
 LEFT JOIN property_table AS listed USING (id) LEFT JOIN entities USING (id)
 WHERE NOT list_contains(getvariable('skipped'), used.id);
@@ -67,7 +68,7 @@ FROM (SELECT DISTINCT type, domain, coarse FROM nodes);
 
 -- Lower numbers are the older and more basic properties, which win where two reach one neighbour.
 CREATE OR REPLACE TEMP TABLE property_codes AS
-SELECT CAST(row_number() OVER (ORDER BY length(id), id) - 1 AS SMALLINT) AS code, id, name FROM properties;
+SELECT CAST(row_number() OVER (ORDER BY length(id), id) - 1 AS INTEGER) AS code, id, name FROM properties;
 
 -- step: nodes
 SELECT CASE WHEN contains(id, ':') THEN '' ELSE id END AS id, kind, popularity FROM nodes JOIN kinds

@@ -1,9 +1,11 @@
 """The crawl stage: type the entities, index the graph, and annotate every text, shard by shard."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from hashlib import sha256
+from uuid import uuid4
 
 import duckdb
 
@@ -17,7 +19,7 @@ from kgannot.ontology.entity_types import type_entities
 from kgannot.ontology.tables import Ontology, load_ontology
 from kgannot.parallel import Pool, progress
 from kgannot.store.connection import Store
-from kgannot.store.shards import shard_files
+from kgannot.store.shards import Journal, shard_files
 from kgannot.store.stages import CrawlRecord, LoadRecord, add_record, read_records
 from kgannot.store.steps import sql_steps
 from kgannot.store.versions import create_denoised_views
@@ -45,8 +47,10 @@ def crawl_store(
         raise NothingToAnnotate(f"no entity has a name in {language.name}; add a Wikidata dump")
 
     steps, extended = sql_steps(__file__), method == "extended"
+    arrays = store.scratch / uuid4().hex  # A cluster's workers outlive a run, and remember arrays by their path.
+    arrays.mkdir()
     type_entities(store, ontology)
-    save_arrays(build_index(store, ontology, language, pool, extended=extended), store.scratch / "index")
+    save_arrays(build_index(store, ontology, language, pool, extended=extended), arrays / "index")
     store.run(steps["texts"])
     texts, with_pivot, characters = store.rows("SELECT count(*), count_if(node >= 0), sum(strlen(text)) FROM texts")[0]
     if not texts:
@@ -56,25 +60,32 @@ def crawl_store(
 
     sample = _shards(store.run(steps["sample"], step=1 + characters // SAMPLE_CHARACTERS))
     counts = [count_casings(language, []), *pool.map(partial(count_casings, language), sample)]
-    save_arrays(merge_casings(counts), store.scratch / "casing")
+    save_arrays(merge_casings(counts), arrays / "casing")
 
-    job = Job(language, method, ontology.coarse_by_fine, store.scratch)
+    folder = store.work.job("crawl", method, tables, sources, _SHARD_CHARACTERS, only=True)
+    job = Job(language, method, ontology.coarse_by_fine, arrays, folder)
     annotated = texts if extended else int(with_pivot)
     dropped = Counter({"articles with no entity": texts - annotated})
+    journal = Journal(folder, dict[str, int])
+    if finished := len(journal.results):
+        logging.getLogger("kgannot").info("Resuming the crawl after %d shards.", finished)
     with progress("crawl", annotated, " articles") as show:
 
         def numbered() -> Iterator[tuple[int, list[Article]]]:
             done = 0
             for number, shard in enumerate(_shards(store.run(steps["articles"], extended=int(extended)))):
-                yield number, shard
+                if number >= finished:
+                    yield number, shard
                 show(done := done + len(shard))
 
         try:
-            for tally in pool.map(partial(annotate_shard, job), numbered()):
-                dropped.update(tally)
+            for tally, files in pool.map(partial(annotate_shard, job), numbered()):
+                journal.add(tally, files)
         finally:
             open_arrays.cache_clear()
-    store.run(steps["merge"], **{table: shard_files(store.scratch, table) for table in ("sentences", "mentions")})
+    for tally in journal.results:
+        dropped.update(tally)
+    store.run(steps["merge"], **{table: shard_files(folder, table) for table in ("sentences", "mentions")})
     if not store.value("SELECT count(*) FROM mentions"):
         raise NothingToAnnotate("no name of the graph occurs in the articles")
     create_denoised_views(store)

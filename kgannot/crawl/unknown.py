@@ -22,6 +22,7 @@ class UnknownNames:
         self._rules = self._language.names
         self._capitalized, self._suffixed = self._tokens.capitalized.tobytes(), self._tokens.suffixed.tobytes()
         self._initial = self._tokens.initial.tobytes()
+        self._run_start = 0
         self._is_inflection = re.compile(self._rules.inflection).fullmatch
         self._is_derivation = re.compile(self._rules.derivation).fullmatch
         self._head_type = lru_cache(None)(self._head_type_of)
@@ -30,6 +31,10 @@ class UnknownNames:
 
     def explain(self, run: list[Found]) -> list[Found]:
         """The run, with as much of it as possible joined into typed names."""
+        self._run_start = run[0].start
+        return self._explain(run)
+
+    def _explain(self, run: list[Found]) -> list[Found]:
         first, last, tokens = run[0], run[-1], self._tokens
         if last.end - first.start > _LONGEST_NAME:
             return run
@@ -49,7 +54,7 @@ class UnknownNames:
         return self._person(run) or run
 
     def _if_needed(self, run: list[Found]) -> list[Found]:
-        return self.explain(run) if any(piece.coarse == "unknown" for piece in run) else run
+        return self._explain(run) if any(piece.coarse == "unknown" for piece in run) else run
 
     def with_noun(self, place: Found) -> Found:
         """A place's name may stand for its river or its team: "Sakarya nehri", "Leeds forması"."""
@@ -93,8 +98,13 @@ class UnknownNames:
         return [found]
 
     def _is_opening(self, position: int) -> bool:
-        """Whether the token starts its sentence, and could by its form be the start of a name too."""
-        is_plain = self._initial[position] and self._capitalized[position] and not self._suffixed[position]
+        """Whether the token starts its sentence, before the run, and by its form could start a name too."""
+        is_plain = (
+            position < self._run_start
+            and self._initial[position]
+            and self._capitalized[position]
+            and not self._suffixed[position]
+        )
         return bool(is_plain and not self._capitals.is_conventional[position])
 
     def _is_doubtful_opening(self, position: int) -> bool:
@@ -107,7 +117,10 @@ class UnknownNames:
             kind = self._rules.first_heads.get(tokens[start])
         if not kind:
             return None
-        if self._is_doubtful_opening(start - 1) or (self._language.dotted_ordinals and _ORDINAL(tokens[start - 1])):
+        may_join = end - start == 1 or self._capitals.is_seen_in_names[start - 1]
+        if (may_join and self._is_doubtful_opening(start - 1)) or (
+            self._language.dotted_ordinals and _ORDINAL(tokens[start - 1])
+        ):
             start -= 1
         return self._whole(run, start, kind, "head") if end - start > 1 else None
 

@@ -9,12 +9,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from io import BufferedIOBase
 from pathlib import Path
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import indexed_bzip2
 from isal import igzip, isal_zlib
 
 from kgannot.errors import FileError
+from kgannot.store.shards import Rows
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -22,6 +23,8 @@ else:
     from backports import zstd
 
 MAX_RECORD_BYTES = 256 << 20
+Block = tuple[bytes | memoryview, ...]
+_HASHED_BYTES = 16 << 20
 _READ_ERRORS: tuple[Any, ...] = (
     EOFError,
     OSError,
@@ -37,12 +40,17 @@ _READ_ERRORS: tuple[Any, ...] = (
 class Tally:
     """What a block or a file gave, and what it dropped."""
 
-    counts: Counter[str] = field(default_factory=Counter)
-    unrendered_templates: Counter[str] = field(default_factory=Counter)
+    counts: Any = field(default_factory=Counter)  # both are counters, or plain maps when read from a journal
+    unrendered_templates: Any = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
         self.counts.update(other.counts)
         self.unrendered_templates.update(other.unrendered_templates)
+
+
+class Parsed(NamedTuple):
+    tables: dict[str, Rows]
+    tally: Tally
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,7 @@ class Archive:
     path: Path
     stream: BufferedIOBase
     bytes_read: Callable[[], int]  # of the file itself
+    is_compressed: bool = True
 
     def read(self, size: int) -> bytes:
         try:
@@ -57,7 +66,7 @@ class Archive:
         except _READ_ERRORS as error:
             raise FileError(self.path, "the archive is cut off or damaged; download it again") from error
 
-    def blocks(self, record_end: bytes, size: int) -> Iterator[tuple[bytes | memoryview, ...]]:
+    def blocks(self, record_end: bytes, size: int) -> Iterator[Block]:
         """Blocks in pieces, which saves copying. Each ends with `record_end`, but for the last: what is left."""
         pending: list[bytes] = []
         while chunk := self.read(size):
@@ -93,12 +102,14 @@ def open_archive(path: Path, threads: int = 1) -> Iterator[Archive]:
             b"\x28\xb5\x2f\xfd": zstd.open,
         }
         opener = next((opener for start, opener in openers.items() if magic.startswith(start)), lambda plain: plain)
-        yield Archive(path, cast(BufferedIOBase, opener(file)), file.tell)
+        unpacked = cast(BufferedIOBase, opener(file))
+        yield Archive(path, unpacked, file.tell, unpacked is not file)
 
 
 def fingerprint(path: Path) -> str:
     """Tells whether this very file was loaded before. Hashing all of a full dump would take many minutes."""
     status = path.stat()
     with path.open("rb") as file:
-        start = file.read(1 << 20)
-    return hashlib.sha256(b"%d %d %b" % (status.st_size, status.st_mtime_ns, start)).hexdigest()
+        start = file.read(_HASHED_BYTES)
+    modified = status.st_mtime_ns * (status.st_size > _HASHED_BYTES)
+    return hashlib.sha256(b"%d %d %b" % (status.st_size, modified, start)).hexdigest()

@@ -1,71 +1,55 @@
-"""Loading: this process unpacks, workers parse blocks into shards, and one SQL step merges them."""
+"""Loading: this process unpacks, workers parse blocks into shards, and SQL merges them."""
 
-import itertools
+import logging
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
-from types import ModuleType
 
-from kgannot.dumps import wikidata, wikipedia
+import numpy as np
+
+from kgannot.dumps import freebase, wikidata, wikidata_rdf, wikipedia
 from kgannot.dumps.archive import Tally, fingerprint, open_archive
+from kgannot.dumps.kinds import Dump, Reader, identify
 from kgannot.errors import FileError, KgannotError
-from kgannot.files import PathArg, Paths, listed
+from kgannot.files import PathArg, Paths
 from kgannot.options import DEFAULT_STORE
 from kgannot.parallel import Pool, open_pool, progress
 from kgannot.store.connection import Store, write_store
-from kgannot.store.shards import shard_files, write_shard
+from kgannot.store.shards import Journal, shard_files, write_shard
 from kgannot.store.stages import LoadRecord, add_record, read_records, store_language
 from kgannot.store.steps import sql_steps
 from kgannot.text.language import Language
 
-_READERS: dict[str, ModuleType] = {"wikipedia": wikipedia, "wikidata": wikidata}
-_HEAD_BYTES = 1 << 16
 _TEMPLATES_RECORDED = 200
-
-
-@dataclass(frozen=True)
-class Dump:
-    path: Path
-    kind: str
-    head: bytes
+_STORED_ITEMS = "stored-items.npy"
 
 
 @dataclass(frozen=True)
 class LoadReport:
-    language: str
+    language: str | None
     loaded: list[LoadRecord]
     skipped: dict[str, str]  # file to reason
 
 
 def load(
-    files: Paths, *, lang: str | None = None, db: PathArg = DEFAULT_STORE, workers: int | None = None
+    files: Paths,
+    *,
+    lang: str | None = None,
+    db: PathArg = DEFAULT_STORE,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> LoadReport:
-    """Load Wikidata JSON and Wikipedia XML into the store: all of the files, or none if one fails."""
+    """Load graphs and articles into the store: all of the files, or none if one fails. After a kill it resumes."""
     dumps, skipped = identify(files)
     if not dumps:
-        raise KgannotError("no dump to load: name Wikidata JSON or Wikipedia XML files")
-    with open_pool(workers) as pool, write_store(db, workers) as store:
+        if not skipped:
+            raise KgannotError("no dump to load: name a graph's or a Wikipedia's files")
+        return LoadReport(lang, [], skipped)
+    with open_pool(workers, scheduler) as pool, write_store(db, workers) as store:
         return load_into(store, dumps, skipped, lang, pool)
-
-
-def identify(files: Paths) -> tuple[list[Dump], dict[str, str]]:
-    """Tell each file's kind from its content, before any long work starts."""
-    dumps, skipped = [], {}
-    for path in map(Path, listed(files)):
-        with open_archive(path) as archive:
-            head = archive.read(_HEAD_BYTES).removeprefix(b"\xef\xbb\xbf")
-        if kind := next((kind for kind, reader in _READERS.items() if reader.recognizes(head)), None):
-            dumps.append(Dump(path, kind, head))
-        elif wikipedia.is_multistream_index(head):
-            skipped[str(path)] = "a multistream index, which loading does not need"
-        elif not head.strip():
-            raise FileError(path, "is empty")
-        elif b"<html" in head[:1000].lower() or b"<!doctype html" in head[:1000].lower():
-            raise FileError(path, "is an HTML page, not a dump; the download probably failed")
-        else:
-            raise FileError(path, "is neither Wikidata JSON nor Wikipedia XML in UTF-8 (plain, gz, bz2, xz or zst)")
-    return dumps, skipped
 
 
 def load_into(
@@ -75,26 +59,26 @@ def load_into(
         _keep_demo_apart(store, is_demo)
     language = store_language(store, lang)
     for dump in dumps:
-        if dump.kind == "wikipedia":
-            wikipedia.check_language(dump.path, dump.head, language)
-    known = {record.fingerprint for record in read_records(store, "load", LoadRecord)}
-    report = LoadReport(language.code, [], dict(skipped))
-    numbers = itertools.count()
+        wikipedia.check_language(dump.path, dump.head, language)
+    known = [record.fingerprint for record in read_records(store, "load", LoadRecord)]
+    report, folders = LoadReport(language.code, [], dict(skipped)), dict[str, Path]()
+    stored_items = store.run(sql_steps(__file__)["stored_items"]).fetchnumpy()["number"] if known and dumps else []
+    pool.check_shared(store.scratch)
     for dump in dumps:
-        if (mark := fingerprint(dump.path)) in known:
+        if (mark := fingerprint(dump.path)) in (*known, *folders):
             report.skipped[str(dump.path)] = "already loaded"
             continue
-        known.add(mark)
-        tally = _parse(dump, language, store.scratch, numbers, pool)
-        templates = sorted(tally.unrendered_templates.items(), key=lambda item: (-item[1], item[0]))
-        if templates:
-            tally.counts["unrendered templates"] = tally.unrendered_templates.total()
-        counts, commonest = dict(sorted(tally.counts.items())), dict(templates[:_TEMPLATES_RECORDED])
-        report.loaded.append(LoadRecord(dump.path.name, dump.kind, dump.path.stat().st_size, mark, counts, commonest))
+        folder = folders[mark] = store.work.job("load", mark, language.code, len(stored_items))
+        if len(stored_items) and dump.reader.parse is wikidata.parse_block:
+            np.save(folder / _STORED_ITEMS, stored_items)
+        try:
+            report.loaded.append(_record(dump, mark, _parse(dump, language, folder, store.scratch, pool)))
+        except FileError:
+            shutil.rmtree(folder)  # The mended file will be another one.
+            raise
         add_record(store, "load", report.loaded[-1])
-    for kind in _READERS:
-        if files := shard_files(store.scratch, kind):
-            store.run(sql_steps(__file__)[f"merge_{kind}"], files=files)
+    if folders:
+        _merge(store, list(folders.values()), language)
     return report
 
 
@@ -109,31 +93,65 @@ def _keep_demo_apart(store: Store, is_demo: bool) -> None:
         store.clear()
 
 
-def _parse(dump: Dump, language: Language, folder: Path, numbers: Iterator[int], pool: Pool) -> Tally:
-    total = Tally()
+def _parse(dump: Dump, language: Language, folder: Path, scratch: Path, pool: Pool) -> Tally:
+    journal = Journal(folder, Tally)
+    if done := len(journal.results):
+        logging.getLogger("kgannot").info("Resuming %s after %d blocks.", dump.path, done)
     with open_archive(dump.path, pool.size) as archive, progress(dump.path.name, dump.path.stat().st_size, "B") as show:
 
         def staged_blocks() -> Iterator[tuple[int, Path, int]]:
-            # A few files, written over and over, carry blocks to the workers several times as fast as a pipe.
-            for pieces, number in zip(_READERS[dump.kind].blocks(archive, dump.head), numbers, strict=False):
-                slot = folder / f"block-{number % pool.window}"
-                with slot.open("r+b" if slot.exists() else "wb") as file:
-                    size = sum(map(file.write, pieces))
+            for number, pieces in enumerate(dump.reader.blocks(archive, dump.head)):
                 show(archive.bytes_read())
-                yield number, slot, size
+                if number >= done:
+                    # A few files, written over and over, carry blocks to workers several times as fast as a pipe.
+                    slot = scratch / f"block-{number % pool.window}"
+                    with slot.open("r+b" if slot.exists() else "wb") as file:
+                        size = sum(map(file.write, pieces))
+                    yield number, slot, size
 
-        for tally in pool.map(partial(_parse_block, dump.kind, language, folder), staged_blocks()):
-            total.add(tally)
-    if set(total.counts) == {"malformed records"}:
-        raise FileError(dump.path, f"none of its {total.counts.total()} records can be read as {dump.kind.title()}'s")
+        blocks = islice(staged_blocks(), 0 if journal.is_finished else None)
+        for tally, files in pool.map(partial(_parse_block, dump.reader, language, folder), blocks):
+            journal.add(tally, files)
+    journal.finish()
+    total = Tally()
+    for tally in journal.results:
+        total.add(tally)
+    if set(+total.counts) == {"malformed records"}:
+        raise FileError(dump.path, f"none of its {total.counts.total()} records can be read")
     return total
 
 
-def _parse_block(kind: str, language: Language, folder: Path, block: tuple[int, Path, int]) -> Tally:
+def _parse_block(
+    reader: Reader, language: Language, folder: Path, block: tuple[int, Path, int]
+) -> tuple[Tally, list[str]]:
     number, slot, size = block
     with slot.open("rb", buffering=0) as file:
-        rows, tally = _READERS[kind].parse_block(file.read(size), language)
-    if rows:
-        write_shard(folder, kind, number, rows)
-    assert isinstance(tally, Tally)
-    return tally
+        data = file.read(size)
+    if (stored := folder / _STORED_ITEMS).exists():
+        tables, tally = wikidata.parse_block(data, language, np.load(stored, mmap_mode="r"))
+    else:
+        tables, tally = reader.parse(data, language)
+    return tally, [write_shard(folder, table, number, rows) for table, rows in tables.items() if rows]
+
+
+def _record(dump: Dump, mark: str, tally: Tally) -> LoadRecord:
+    templates = sorted(tally.unrendered_templates.items(), key=lambda item: (-item[1], item[0]))
+    tally.counts["unrendered templates"] = tally.unrendered_templates.total()
+    counts, commonest = dict(sorted((+tally.counts).items())), dict(templates[:_TEMPLATES_RECORDED])
+    return LoadRecord(dump.path.name, dump.reader.kind, dump.path.stat().st_size, mark, counts, commonest)
+
+
+def _merge(store: Store, folders: list[Path], language: Language) -> None:
+    steps, rdf, freebase_steps = (sql_steps(module) for module in (__file__, wikidata_rdf.__file__, freebase.__file__))
+    merges = {
+        "pages": [steps["merge_pages"]],
+        "page_items": [steps["merge_page_items"]],
+        "entities": [steps["read_entities"], steps["merge_entities"]],
+        "wikidata_rdf": [rdf["merge"], steps["merge_entities"]],
+        "freebase": [freebase_steps["merge"], steps["merge_entities"], freebase_steps["add_edges"]],
+    }
+    store.run(steps["macros"], lang=language.code, bulk=sorted(wikidata.bulk_classes()))
+    for table, statements in merges.items():
+        if files := [file for folder in folders for file in shard_files(folder, table)]:
+            store.run("".join(statements), files=files, source="freebase" if table == "freebase" else "wikidata")
+    store.run(steps["link_pages"])

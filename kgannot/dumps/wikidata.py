@@ -9,13 +9,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from kgannot.dumps.archive import MAX_RECORD_BYTES, Archive, Tally
+from kgannot.dumps.archive import MAX_RECORD_BYTES, Archive, Block, Parsed, Tally
 from kgannot.errors import FileError
 from kgannot.ontology.tables import load_ontology
+from kgannot.text.keys import Integers
 from kgannot.text.language import Language
 
 BLOCK_BYTES = 4 << 20
-_ITEM_START = re.compile(rb'\{"type": ?"item"')
+_ITEM_START = re.compile(rb'\{"type": ?"item"(?:, ?"id": ?"Q(\d+)")?')
 _ONE_ENTITY_A_LINE = re.compile(rb'(?m)^\{ ?"(?:type|id|pageid|labels|claims|sitelinks|aliases|descriptions)"')
 _DATE = re.compile(r"([+-])0*(\d{1,4})-(\d\d)-(\d\d)T")
 _Nothing = tuple[()]  # PHP writes an empty map as [].
@@ -29,7 +30,7 @@ class _Sitelink(Struct, gc=False):
     title: str
 
 
-class _Value(Struct, gc=False):
+class _Value(Struct, omit_defaults=True, gc=False):
     id: str | None = None
     number: int | None = msgspec.field(default=None, name="numeric-id")
     entity_type: str = msgspec.field(default="item", name="entity-type")
@@ -68,6 +69,7 @@ class EntityRow(Struct, gc=False):
     # Two lists in step reach the store far faster than a list of pairs. An object is an item or a date.
     properties: list[str]
     objects: list[str]
+    is_kept: bool  # If not, it only takes the place of an older version in the store.
 
 
 def recognizes(head: bytes) -> bool:
@@ -76,11 +78,11 @@ def recognizes(head: bytes) -> bool:
     )
 
 
-def blocks(archive: Archive, head: bytes) -> Iterator[tuple[bytes | memoryview, ...]]:
+def blocks(archive: Archive, head: bytes) -> Iterator[Block]:
     if not _ONE_ENTITY_A_LINE.search(head):
         yield (_document_as_lines(archive),)
         return
-    block: tuple[bytes | memoryview, ...] = ()
+    block: Block = ()
     for block in archive.blocks(b"\n", BLOCK_BYTES):
         yield block
     last_line = b"".join(block).strip().rstrip(b",")
@@ -110,10 +112,20 @@ def _document_as_lines(archive: Archive) -> bytes:
     return b"\n".join(msgspec.json.format(entity, indent=-1) for entity in entities)
 
 
-def parse_block(block: bytes, language: Language) -> tuple[list[EntityRow], Tally]:
-    decode = _decoder(language.code).decode
-    signs = (f'"{language.code}'.encode(), b"P279", b'"mul')  # the first starts both a language's key and its wiki's
-    rows, tally, view = [], Tally(), memoryview(block)
+def parse_block(block: bytes, language: Language, stored: Integers | None = None) -> Parsed:
+    """`stored` has the sorted numbers of the store's items, whose facts a newer dump may have taken back."""
+    tally = Tally()
+    rows = [row for _, row in needed_entities(block, language, tally, stored)]
+    return Parsed({"entities": rows}, tally)
+
+
+def needed_entities(
+    block: bytes, language: Language, tally: Tally, stored: Integers | None = None
+) -> Iterator[tuple[Any, EntityRow]]:
+    decode = entity_decoder(language.code).decode
+    # The first starts both a language's key and its wiki's.
+    signs = (f'"{language.code.partition("-")[0]}'.encode(), b"P279", b'"mul')
+    view = memoryview(block)
     start = 3 if block.startswith(b"\xef\xbb\xbf") else 0
     while start < len(block):
         line_end = block.find(b"\n", start) + 1 or len(block)
@@ -123,31 +135,38 @@ def parse_block(block: bytes, language: Language) -> tuple[list[EntityRow], Tall
         if end - start < 2:
             pass  # a bracket of the array
         elif (
-            _ITEM_START.match(block, start)
+            (item := _ITEM_START.match(block, start))
             and block[end - 1] == ord("}")
             and not any(block.find(sign, start, end) >= 0 for sign in signs)
+            and not (stored is not None and (not item[1] or _is_among(item[1], stored)))
         ):
             tally.counts["entities not needed"] += 1
         else:
             try:
-                row = _entity_row(decode(view[start:end]), language)
+                row = entity_row(entity := decode(view[start:end]), language)
             except (ValueError, msgspec.DecodeError, RecursionError):
                 tally.counts["malformed records"] += 1
             else:
-                tally.counts["entities" if row else "entities not needed"] += 1
-                if row:
-                    rows.append(row)
+                tally.counts["entities" if row and row.is_kept else "entities not needed"] += 1
+                if row and (row.is_kept or (stored is not None and _is_among(row.id[1:], stored))):
+                    yield entity, row
         start = line_end
-    return rows, tally
+
+
+def _is_among(number: str | bytes, stored: Integers) -> bool:
+    place = stored.searchsorted(int(number)) if number.isdigit() and len(number) < 19 else len(stored)
+    return bool(place < len(stored) and stored[place] == int(number))
 
 
 @cache
-def _decoder(code: str) -> msgspec.json.Decoder[Any]:
+def entity_decoder(code: str) -> msgspec.json.Decoder[Any]:
     """Decodes the three languages that matter, and skips the other hundreds without building them."""
 
     def by_language(kind: Any) -> Any:
-        fields = [(name, kind | None, None) for name in dict.fromkeys((code, "mul", "en"))]
-        return msgspec.defstruct("ByLanguage", fields, gc=False) | _Nothing | None
+        # "own" stands for the language, whose code may be no valid name.
+        keys = {"own": code, "mul": "mul"} | ({} if code == "en" else {"en": "en"})
+        fields = [(name, kind | None, None) for name in keys]
+        return msgspec.defstruct("ByLanguage", fields, rename=keys, omit_defaults=True, gc=False) | _Nothing | None
 
     fields = [
         ("id", str | None, None),
@@ -159,14 +178,13 @@ def _decoder(code: str) -> msgspec.json.Decoder[Any]:
         ("claims", dict[str, list[_Statement]] | _Nothing | None, None),
         ("sitelinks", dict[str, msgspec.Raw] | _Nothing | None, None),
     ]
-    return msgspec.json.Decoder(msgspec.defstruct("Entity", fields, gc=False))
+    return msgspec.json.Decoder(msgspec.defstruct("Entity", fields, omit_defaults=True, gc=False))
 
 
 _decode_sitelink = msgspec.json.Decoder(_Sitelink).decode
 
 
-def _entity_row(entity: Any, language: Language) -> EntityRow | None:
-    code = language.code
+def entity_row(entity: Any, language: Language) -> EntityRow | None:
     if entity.missing:
         return None
     if not entity.id:
@@ -193,18 +211,17 @@ def _entity_row(entity: Any, language: Language) -> EntityRow | None:
                     relations[property_id, item] = None
 
     sitelinks = entity.sitelinks or {}
-    sitelink = sitelinks.get(f"{code}wiki")
+    sitelink = sitelinks.get(language.wiki_name)
     title = _clean(_decode_sitelink(sitelink).title) if sitelink else None
-    label, english = _text(entity.labels, code), _text(entity.labels, "en")
-    aliases = [_clean(alias.value) for alias in getattr(entity.aliases, code, None) or ()]
-    if title or label or _bulk_classes().isdisjoint(types):
+    label, english = _text(entity.labels, "own"), _text(entity.labels, "own" if language.code == "en" else "en")
+    aliases = [_clean(alias.value) for alias in getattr(entity.aliases, "own", None) or ()]
+    if title or label or bulk_classes().isdisjoint(types):
         aliases += [_clean(alias.value) for alias in getattr(entity.aliases, "mul", None) or ()]
         if shared := _text(entity.labels, "mul"):
             label, english = label or shared, english or shared
             aliases.append(shared)
-    if not (title or label or aliases or superclasses or entity.id[0] == "P"):
-        return None
-    description = _text(entity.descriptions, code)
+    is_kept = bool(title or label or aliases or superclasses or entity.id[0] == "P")
+    description = _text(entity.descriptions, "own")
     aliases = [alias for alias in dict.fromkeys(aliases) if alias and alias != label]
     return EntityRow(
         entity.id,
@@ -219,11 +236,12 @@ def _entity_row(entity: Any, language: Language) -> EntityRow | None:
         list(dict.fromkeys(superclasses)),
         [property_id for property_id, _ in relations],
         [value for _, value in relations],
+        is_kept,
     )
 
 
 @cache
-def _bulk_classes() -> frozenset[str]:
+def bulk_classes() -> frozenset[str]:
     """Classes with millions of items, whose `mul` names no encyclopedia text uses."""
     bulk = ("scholarly_article", "wikimedia_page", "gene", "chemical", "star", "galaxy", "personal_name")
     return frozenset(item for item, type_name in load_ontology().classes.items() if type_name in bulk)
@@ -250,3 +268,18 @@ def _date(time: str, precision: float) -> str | None:
         if precision >= 11 and day != "00":
             date += f"-{day}"
     return date
+
+
+def slim_line(entity: Any, language: Language) -> bytes:
+    """A decoded entity as a line of a much smaller dump, which loads to the same rows."""
+    claims = entity.claims.items() if entity.claims else ()
+    usable = {name: [s for s in statements if _has_item_or_time(s)] for name, statements in claims}
+    entity.claims = {name: statements for name, statements in usable.items() if statements}
+    sitelinks = entity.sitelinks.items() if entity.sitelinks else ()
+    entity.sitelinks = {wiki: link if wiki == language.wiki_name else {} for wiki, link in sitelinks}
+    return msgspec.json.encode(entity) + b"\n"
+
+
+def _has_item_or_time(statement: _Statement) -> bool:
+    value = statement.mainsnak.datavalue and statement.mainsnak.datavalue.value
+    return isinstance(value, _Value) and bool(value.time or value.id or value.number)

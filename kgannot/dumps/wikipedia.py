@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 from msgspec import Struct
 
-from kgannot.dumps.archive import Archive, Tally
+from kgannot.dumps.archive import Archive, Block, Parsed, Tally
 from kgannot.dumps.wikitext import clean_wikitext
 from kgannot.errors import FileError
 from kgannot.text.language import Language
@@ -16,6 +16,12 @@ from kgannot.text.language import Language
 BLOCK_BYTES = 1 << 20
 MAX_PAGE_CHARACTERS = 4 << 20  # twice what MediaWiki allows
 _PAGE_START = re.compile(rb"<page[ >]")
+_LANGUAGE_SIGNS = (
+    rb"<dbname>([a-z]{2,3}(?:_[a-z_]+)?|simple)wiki<",
+    rb"""<mediawiki[^>]*xml:lang=["']([a-z]+)""",
+    rb"Database: ([a-z_]+)wiki\b",
+    rb"""\A[^\n]{0,100}\burl"?[=:] ?"https?://([a-z-]+)\.wikipedia""",
+)
 _REDIRECT = re.compile(r"\s*#\w+\s*:?\s*\[\[([^\]|]+)")
 
 
@@ -37,26 +43,23 @@ def recognizes(head: bytes) -> bool:
     return re.match(rb"(?s)\s*(?:<[?!].*?>\s*)?<mediawiki", head[:4096]) is not None
 
 
-def is_multistream_index(head: bytes) -> bool:
-    return re.match(rb"\d+:\d+:.", head) is not None
-
-
 def check_language(path: Path, head: bytes, language: Language) -> None:
-    header = _PAGE_START.split(head, maxsplit=1)[0]
-    declared = re.search(rb"""xml:lang=["']([a-z]+)""", header) or re.search(rb"<dbname>([a-z]+)wiki<", header)
-    if declared and (code := declared[1].decode()) != language.code:
-        raise FileError(path, f"is a Wikipedia dump in language {code!r}, but --lang is {language.code!r}")
+    header = _PAGE_START.split(head, maxsplit=1)[0] if recognizes(head) else head[:3000]
+    if declared := next(filter(None, (re.search(pattern, header) for pattern in _LANGUAGE_SIGNS)), None):
+        code = declared[1].decode().replace("_", "-")
+        if code != language.code and (code, language.code) != ("simple", "en"):
+            raise FileError(path, f"is a Wikipedia dump in language {code!r}, but --lang is {language.code!r}")
 
 
-def blocks(archive: Archive, head: bytes) -> Iterator[tuple[bytes | memoryview, ...]]:
-    block: tuple[bytes | memoryview, ...] = ()
+def blocks(archive: Archive, head: bytes) -> Iterator[Block]:
+    block: Block = ()
     for block in archive.blocks(b"</page>", BLOCK_BYTES):
         yield block
     if b"</mediawiki>" not in b"".join(block):
         raise FileError(archive.path, "is cut off: it does not end with </mediawiki>; download it again")
 
 
-def parse_block(block: bytes, language: Language) -> tuple[list[PageRow], Tally]:
+def parse_block(block: bytes, language: Language) -> Parsed:
     rows, tally = [], Tally()
     for record in _PAGE_START.split(block)[1:]:
         try:
@@ -70,11 +73,11 @@ def parse_block(block: bytes, language: Language) -> tuple[list[PageRow], Tally]
         else:
             tally.counts[f"{row.kind} pages"] += 1
             rows.append(row)
-    return rows, tally
+    return Parsed({"pages": rows}, tally)
 
 
 def _page_row(page: ElementTree.Element, language: Language, tally: Tally) -> PageRow:
-    title = _title(page.findtext("title", ""), language)
+    title = page_title(page.findtext("title", ""), language)
     if not title:
         raise ValueError("a page has no title")
     number, edited, source = max(
@@ -90,21 +93,26 @@ def _page_row(page: ElementTree.Element, language: Language, tally: Tally) -> Pa
         target = written[1] if written else ""
         # A redirect to a section is about a part of the target, such as a song on an album, and is no name of it.
         row.kind = "section redirect" if "#" in target else "redirect"
-        row.redirect = _title(redirect.get("title") or target, language)
-    elif len(source) > MAX_PAGE_CHARACTERS:
+        row.redirect = page_title(redirect.get("title") or target, language)
+        return row
+    return article_row(row, source, language, tally)
+
+
+def article_row(row: PageRow, source: str, language: Language, tally: Tally) -> PageRow:
+    """Fills in the row's text, or else says what kind of page it is."""
+    if len(source) > MAX_PAGE_CHARACTERS:
         row.kind = "oversized"
+        return row
+    article = clean_wikitext(source, language, tally)
+    is_marked = "(" in row.title and re.fullmatch(language.wiki.disambiguation_templates, language.lower(row.title))
+    if article is None or is_marked:
+        row.kind = "disambiguation"
+    elif not article.text:
+        row.kind = "empty"
     else:
-        article = clean_wikitext(source, language, tally)
-        if article is None or (
-            "(" in title and re.fullmatch(language.wiki.disambiguation_templates, language.lower(title))
-        ):
-            row.kind = "disambiguation"
-        elif not article.text:
-            row.kind = "empty"
-        else:
-            row.text, row.holes, row.link_starts, row.link_ends, row.link_targets = article
+        row.text, row.holes, row.link_starts, row.link_ends, row.link_targets = article
     return row
 
 
-def _title(text: str, language: Language) -> str:
+def page_title(text: str, language: Language) -> str:
     return language.title_key(unicodedata.normalize("NFC", text))

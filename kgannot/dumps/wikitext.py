@@ -125,6 +125,8 @@ def _link_patterns(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]
     namespaces = language.wiki.hidden_namespaces | get_language("en").wiki.hidden_namespaces
     # Files, categories, and the links to other languages' articles that old dumps have.
     hidden = rf" ?(?i:{'|'.join(sorted(namespaces))}) ?:|(?:[a-z]{{2,3}}(?:-[a-z-]+)?|simple):[^|\[\]]*+\]"
+    if not language.wiki.hidden_namespaces:
+        hidden += r"|[^\s:|\[\]]++:\S"  # In a title, a space follows a colon.
     return (
         re.compile(rf"\[\[(?={hidden}){nested_pattern('[', ']', depth=3)}\]\]"),
         re.compile(rf"\[\[([^\[\]|\n]++)(?:\|((?:[^\[\]\n]++|\[[^\[\]\n]*+\])*+))?\]\]({language.wiki.link_trail})"),

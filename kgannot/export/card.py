@@ -47,7 +47,8 @@ The labels are automatic: kgannot {version} derived them from a knowledge graph,
 The text is from the {language} Wikipedia (https://{code}.wikipedia.org), by its contributors, under CC BY-SA 4.0
 (https://creativecommons.org/licenses/by-sa/4.0/). It was changed: markup was removed, and it was cut into sentences and
 labelled. Share this corpus, and what you adapt from it, under the same licence and with this credit. In JSONL and
-Parquet, `title` names each sentence's article, whose history lists its authors. Wikidata is under CC0.
+Parquet, `title` names each sentence's article, whose history lists its authors. Wikidata is under CC0, and
+Freebase (by Google) under CC BY 2.5.
 
 The method builds on Sahin et al. (2017), "Automatically Annotated Turkish Corpus for Named Entity Recognition and Text
 Categorization using Large-Scale Gazetteers".
@@ -94,9 +95,13 @@ def write_card(
         "splits": "none" if report.files[0].split == "all" else "by article",
     }
     sources = [
-        (_plain(source.file), source.kind, f"{source.size:,}", f"{source.counts.get(kept, 0):,} {kept}")
+        (
+            _plain(source.file),
+            source.kind,
+            f"{source.size:,}",
+            ", ".join(f"{n:,} {what}" for what, n in source.kept.items()),
+        )
         for source in crawl.sources
-        for kept in ["article pages" if source.kind == "wikipedia" else "entities"]
     ]
     counts = [
         (

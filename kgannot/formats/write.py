@@ -11,7 +11,7 @@ import msgspec
 from kgannot.corpus import Mention, Sentence
 from kgannot.tagging import to_iob2
 
-SUFFIXES = {"jsonl": ".jsonl", "conll": ".conll", "twnertc": ".DUMP", "parquet": ".parquet"}
+SUFFIXES = {"jsonl": ".jsonl", "conll": ".conll", "twnertc": ".DUMP", "parquet": ".parquet", "nif": ".ttl"}
 TWNERTC_LABELS = {"PER": "PERSON", "LOC": "LOCATION", "ORG": "ORGANIZATION"}
 NO_DOMAIN = "unknown"
 
@@ -72,6 +72,12 @@ def _twnertc(sentences: Sequence[Sentence]) -> bytes:
     return "".join(lines).encode()
 
 
+def _nif(sentences: Sequence[Sentence]) -> bytes:
+    from kgannot.formats.nif import nif_triples
+
+    return nif_triples(sentences)
+
+
 def _arrow(sentences: Sequence[Sentence]) -> Any:
     from pyarrow import json
 
@@ -94,4 +100,5 @@ _ENCODERS: dict[str, Callable[[Sequence[Sentence]], Any]] = {
     "conll": _conll,
     "twnertc": _twnertc,
     "parquet": _arrow,
+    "nif": _nif,
 }

@@ -144,9 +144,9 @@ def _targets(types: PathArg, folder: PathArg | None) -> Targets:
             raise FileError(types, f"is no file of roots, nor one of {', '.join(GAZETTEER_TYPES)}")
         roots = {}
         for line, cells in read_table(types, ("class", "type")):
-            if not re.fullmatch(r"[Qq]\d+", cells["class"]) or not re.fullmatch(r"\S+", cells["type"]):
+            if not re.fullmatch(r"[Qq]\d+|(/\w+){2}", cells["class"]) or not re.fullmatch(r"\S+", cells["type"]):
                 raise FileError(types, "needs a class such as Q4022, and a type without spaces", line)
-            roots[cells["class"].upper()] = cells["type"]
+            roots[cells["class"].capitalize()] = cells["type"]
         labels = {label: label for label in roots.values() if label != "O"}
         return Targets(Path(types).name, roots, labels, _MAX_DISTANCE_TO_OWN_ROOTS)
     ontology = load_ontology(folder)

@@ -4,9 +4,11 @@ from kgannot.training.settings import Count, Share, Size, TrainingSettings
 
 
 class ReaderSettings(TrainingSettings, frozen=True, kw_only=True):
-    min_steps: int = 600
-    averaging: Share = 0.995
-    dropout: Share = 0.4
+    epochs: Count = 5
+    patience: Count = 3
+    min_steps: int = 1000
+    averaging: Share = 0.999
+    dropout: Share = 0.5
     word_size: Count = 100  # pretrained vectors bring their own
     word_dropout: Share = 0.5  # for a word seen once; less for commoner ones
     vectors: bool | None = None  # None: if there are any
@@ -15,7 +17,7 @@ class ReaderSettings(TrainingSettings, frozen=True, kw_only=True):
     character_filters: Size = 96
     character_width: Count = 3
     lstm_layers: Size = 1
-    lstm_size: Count = 200
+    lstm_size: Count = 128
     gazetteer: bool | None = None  # None: if there is one
     gazetteer_size: Count = 64
     gazetteer_dropout: Share = 0.1

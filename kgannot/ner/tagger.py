@@ -71,7 +71,7 @@ class Tagger(Reader):
     def weigh(
         self, sentences: Sequence[Sentence], firm_sources: Collection[str]
     ) -> list[tuple[list[Mention], list[float], list[float]]]:
-        """Each sentence's best mentions around its firm ones, and by token the probability of that tag and the given."""
+        """The best mentions around the firm ones, and by token the probability of that tag and of the given one."""
         features, given = self.examples(sentences), self._tag_ids(sentences)
         firm = self._tag_ids(Sentence(s.tokens, [m for m in s.mentions if m.source in firm_sources]) for s in sentences)
         opinions = {}

@@ -30,4 +30,5 @@ def type_entities(store: Store, ontology: Ontology) -> None:
         "type VARCHAR, domain VARCHAR, coarse VARCHAR",
         [(kind.name, kind.domain, kind.coarse) for kind in ontology.types.values()],
     )
+    store.temporary_table("merged_domains", "domain VARCHAR, merged VARCHAR", ontology.merged_domains.items())
     store.run(sql_steps(__file__)["entity_types"])

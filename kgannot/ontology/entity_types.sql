@@ -18,7 +18,7 @@ WITH votes AS (
     FROM types JOIN class_types AS c ON types.type = c.class
     GROUP BY ALL),
 elected AS (
-    SELECT entity, arg_min(type, (distance > 0, -weight, rank)) AS type, min(distance) AS distance FROM votes GROUP BY entity),
+    SELECT entity, arg_min(type, (distance > 0, CASE WHEN entity LIKE 'Q%' THEN -weight ELSE 0 END, rank)) AS type, min(distance) AS distance FROM votes GROUP BY entity),
 typed AS (
     SELECT id, e.distance, own.type AS own_type,
            subclass IS NOT NULL AS is_class,
@@ -35,3 +35,13 @@ SELECT id, typed.type,
             WHEN is_class AND distance > 0 AND t.coarse IN ('PER', 'LOC', 'ORG') THEN 'O'
             ELSE t.coarse END
 FROM typed JOIN type_table AS t USING (type) LEFT JOIN type_table AS own ON own.type = own_type;
+
+-- Freebase's own type is the one that owns most of the entity's edges. It names the domain too.
+-- The coarse label stays that of the entity's classes above: an award nominee may be a person or a company.
+UPDATE entity_types SET type = owners.type, domain = coalesce(merged, owners.domain)
+FROM (
+    SELECT entity, split_part(path, '/', 3) AS type, split_part(path, '/', 2) AS domain FROM (
+        SELECT entity, arg_min(types.type, (-edges, coalesce(rank, 1000000), types.type)) AS path
+        FROM types LEFT JOIN class_types ON class = types.type WHERE edges IS NOT NULL GROUP BY entity)
+    ) AS owners LEFT JOIN merged_domains USING (domain)
+WHERE entity_types.entity = owners.entity;

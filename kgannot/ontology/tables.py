@@ -20,7 +20,7 @@ _COLUMNS: dict[str, dict[str, str | tuple[str, ...]]] = {
         "alone": _YES_NO,
         "ontonotes": "[A-Z_]*",
     },
-    "classes": {"class": r"Q\d+", "type": _WORD},
+    "classes": {"class": r"Q\d+|(?:/[a-z0-9_]+){2}", "type": _WORD},
     "domains": {"domain": _WORD, "merge_into": r"\w*", "coarse": _YES_NO},
     "properties": {"property": r"P\d+", "name": _WORD, "follow": _YES_NO},
     "labels": {"fine": _WORD, "coarse": (*COARSE_LABELS, "O")},
@@ -40,6 +40,7 @@ class EntityType:
 class Ontology:
     types: dict[str, EntityType]
     classes: dict[str, str]  # class to type, in order of precedence
+    merged_domains: dict[str, str]
     coarse_domains: tuple[str, ...]
     property_names: dict[str, str]
     skipped_properties: tuple[str, ...]
@@ -62,6 +63,7 @@ def load_ontology(folder: PathArg | None = None) -> Ontology:
             for name, (domain, coarse, alone, ontonotes) in tables["types"].items()
         },
         classes={item: type_name for item, (type_name,) in tables["classes"].items()},
+        merged_domains=merged,
         coarse_domains=tuple(
             domain for domain, (into, kept) in tables["domains"].items() if kept == "yes" and not into
         ),

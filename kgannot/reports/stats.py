@@ -12,8 +12,6 @@ from kgannot.store.stages import finished_crawl, store_language
 from kgannot.store.steps import sql_steps
 from kgannot.store.versions import select_labels, select_sentences
 
-_KEPT = ("entities", "article pages", "redirect pages")
-
 
 @dataclass(frozen=True)
 class VersionStats:
@@ -58,7 +56,7 @@ def stats(*, db: PathArg = DEFAULT_STORE) -> Stats:
         select_labels(store, "coarse", "none")
         loaded, templates = Counter[str](), Counter[str]()
         for source in crawl.sources:
-            loaded.update({reason: count for reason, count in source.counts.items() if reason not in _KEPT})
+            loaded.update({reason: count for reason, count in source.counts.items() if reason not in source.kept})
             templates.update(source.unrendered_templates)
         return Stats(
             language=store_language(store).code,

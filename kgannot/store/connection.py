@@ -3,7 +3,6 @@
 import csv
 import os
 import re
-import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -14,9 +13,10 @@ from typing import Any
 import duckdb
 import msgspec
 
-from kgannot.errors import FileError
+from kgannot.errors import FileError, KgannotError
 from kgannot.files import PathArg
 from kgannot.parallel import worker_count
+from kgannot.store.work import WorkFolder
 
 FORMAT_VERSION = 1
 _SCHEMA = Path(__file__).with_name("schema.sql")
@@ -28,7 +28,8 @@ _MEMORY_LIMIT = "3GB"
 class Store:
     path: Path
     connection: duckdb.DuckDBPyConnection
-    scratch: Path  # a folder for shards, removed when the store is closed
+    scratch: Path  # a folder that is removed when the store is closed
+    work: WorkFolder
 
     def run(self, sql: str, **variables: Any) -> duckdb.DuckDBPyConnection:
         """Run SQL in which `getvariable('name')` gives each variable: a string, a number or a list of strings."""
@@ -84,7 +85,7 @@ def read_store(db: PathArg) -> Iterator[Store]:
         tempfile.TemporaryDirectory(prefix="kgannot-") as scratch,
         _connect(path, path, Path(scratch), read_only=True) as connection,
     ):
-        store = Store(path, connection, Path(scratch))
+        store = Store(path, connection, Path(scratch), WorkFolder(path))
         _check_format(store)
         yield store
 
@@ -92,30 +93,50 @@ def read_store(db: PathArg) -> Iterator[Store]:
 @contextmanager
 def write_store(db: PathArg, workers: int | None = None) -> Iterator[Store]:
     path = Path(db)
-    is_new = not path.exists()
     if not path.parent.is_dir():
         raise FileError(path, "its folder does not exist")
-    # Shards can be as large as the store, so they go beside it and not in a /tmp that may be memory.
-    scratch = Path(tempfile.mkdtemp(prefix=f"{path.name}.work-", dir=path.parent))
-    file = scratch / path.name if is_new else path
+    work, is_new = WorkFolder(path), not path.exists()
+    work.path.mkdir(exist_ok=True)
+    file = work.path / "new.duckdb" if is_new else path
     try:
-        with _connect(file, path, scratch, read_only=False) as connection:
-            store = Store(path, connection, scratch)
-            store.run("SET threads = getvariable('threads')", threads=worker_count(workers))
-            connection.begin()
+        # The lock on the file guards the work folder too, so nothing in it is touched before this.
+        connection = _connect(file, path, work.scratch, read_only=False)
+        keep_jobs = True
+        try:
+            with connection:
+                work.reset_scratch()
+                store = Store(path, connection, work.scratch, work)
+                store.run("SET threads = getvariable('threads')", threads=worker_count(workers))
+                connection.begin()
+                if is_new and not store.value("SELECT count(*) FROM duckdb_tables()"):
+                    _create_tables(store)
+                _check_format(store)
+                yield store
+                connection.commit()
+                store.run("CHECKPOINT")
             if is_new:
-                _create_tables(store)
-            _check_format(store)
-            yield store
-            connection.commit()
-        if is_new:
-            if path.exists():
-                raise FileError(path, "another process made this store in the meantime; run the command again")
-            file.rename(path)
-    except (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException) as error:
-        raise FileError(path, f"could not be written: {str(error).splitlines()[0]}") from None
+                if path.exists():
+                    raise FileError(path, "another process made this store in the meantime; run the command again")
+                file.rename(path)
+            keep_jobs = False
+        except KgannotError:
+            keep_jobs = work.is_worth_keeping
+            raise
+        except (
+            OSError,
+            duckdb.IOException,
+            duckdb.OutOfMemoryException,
+            duckdb.TransactionException,
+            duckdb.FatalException,
+        ) as error:
+            cause = getattr(error, "strerror", None) or str(error).splitlines()[0]
+            raise FileError(path, f"could not be written: {cause}; the same command goes on from here") from None
+        finally:
+            work.clean(keep_jobs=keep_jobs)
+            for leftover in work.path.glob("new.duckdb*"):
+                leftover.unlink()
     finally:
-        shutil.rmtree(scratch)
+        work.remove_if_empty()
 
 
 def _connect(file: Path, shown: Path, scratch: Path, *, read_only: bool) -> duckdb.DuckDBPyConnection:

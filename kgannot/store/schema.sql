@@ -8,10 +8,11 @@ CREATE TABLE entities (
     id VARCHAR, name VARCHAR, english_name VARCHAR, description VARCHAR, sitelink_count INTEGER, source VARCHAR,
     revision BIGINT);
 CREATE TABLE aliases (entity VARCHAR, alias VARCHAR, kind VARCHAR);
-CREATE TABLE types (entity VARCHAR, type VARCHAR);
+CREATE TABLE types (entity VARCHAR, type VARCHAR, edges INTEGER);
 CREATE TABLE subclasses (subclass VARCHAR, superclass VARCHAR);
 CREATE TABLE relations (subject VARCHAR, property VARCHAR, object VARCHAR, date VARCHAR);
 CREATE TABLE sitelinks (entity VARCHAR, title VARCHAR);
+CREATE TABLE page_items (page_id BIGINT, entity VARCHAR);
 
 -- Wikipedia
 CREATE TABLE pages (title VARCHAR, page_id BIGINT, revision BIGINT, edited VARCHAR, kind VARCHAR, redirect VARCHAR);

@@ -10,6 +10,7 @@ from kgannot.store.connection import Store
 from kgannot.text.language import Language, get_language
 
 DEFAULT_LANGUAGE = "tr"
+_KEPT = ("entities", "triples", "article pages", "redirect pages", "page properties")
 Record = TypeVar("Record")
 
 
@@ -22,6 +23,10 @@ class LoadRecord(msgspec.Struct, frozen=True):
     fingerprint: str
     counts: dict[str, int]
     unrendered_templates: dict[str, int]
+
+    @property
+    def kept(self) -> dict[str, int]:
+        return {what: count for what, count in self.counts.items() if what in _KEPT}
 
 
 class CrawlRecord(msgspec.Struct, frozen=True):

@@ -12,13 +12,15 @@ from torch import Tensor, nn
 
 from kgannot.corpus import Sentence
 from kgannot.evaluation.rankings import TOP, RankingReport, score_rankings
-from kgannot.tc.ngrams import BUCKET_BITS, count_ngrams
+from kgannot.tc.ngrams import BUCKET_BITS, Shape, count_ngrams
 from kgannot.text.keys import Integers, ranges
 from kgannot.text.language import Language
 from kgannot.training.encoder import LayerMix
 from kgannot.training.model import Model, Parts
 from kgannot.training.settings import Count, Rate, Share, TrainingSettings
 
+_RARITY_POWER = 1.5  # Plain IDF leaves common n-grams too much weight in a single sentence.
+_BALANCED_TEXTS = 2000
 _Length = Annotated[int, Meta(ge=2, le=12)]
 
 
@@ -26,11 +28,16 @@ class ClassifierSettings(TrainingSettings, frozen=True, kw_only=True):
     epochs: Count = 6
     min_steps: int = 400
     patience: Count = 6
-    ngram_learning_rate: Rate = 16.0
+    ngram_learning_rate: Rate = 40.0
     shortest_ngram: _Length = 3
-    longest_ngram: _Length = 5
+    longest_ngram: _Length = 6
+    ngram_reach: Annotated[int, Meta(ge=0, le=100)] = 12
     max_ngrams: Count = 300_000  # the commonest are kept
-    dropout: Share = 0.3
+    dropout: Share = 0.5
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.shortest_ngram, self.longest_ngram, self.ngram_reach)
 
 
 @dataclass
@@ -47,11 +54,11 @@ def choose_ngrams(
     sentences: Sequence[Sentence], language: Language, settings: ClassifierSettings
 ) -> tuple[Integers, Any]:
     """The buckets of the commonest n-grams, and their inverse document frequencies."""
-    buckets = count_ngrams(_texts(sentences), language, settings.shortest_ngram, settings.longest_ngram).buckets
+    buckets = count_ngrams(_texts(sentences), language, settings.shape).buckets
     frequencies = np.bincount(buckets)
     seen = np.flatnonzero(frequencies)
     kept = np.sort(seen[np.argsort(-frequencies[seen], kind="stable")[: settings.max_ngrams]])
-    return kept, np.log((1 + len(sentences)) / (1 + frequencies[kept])) + 1
+    return kept, (np.log((1 + len(sentences)) / (1 + frequencies[kept])) + 1) ** _RARITY_POWER
 
 
 def _texts(sentences: Sequence[Sentence]) -> list[str]:
@@ -63,6 +70,7 @@ class Classifier(Model):
     defaults = ClassifierSettings()
     buckets: Tensor
     rarities: Tensor
+    head_start: Tensor
 
     def __init__(self, parts: Parts) -> None:
         super().__init__(parts)
@@ -70,6 +78,7 @@ class Classifier(Model):
         size, classes = self.settings.max_ngrams, len(self.labels)
         self.register_buffer("buckets", torch.zeros(size, dtype=torch.int32))
         self.register_buffer("rarities", torch.zeros(size))
+        self.register_buffer("head_start", torch.zeros(classes), persistent=False)
         self.ngrams, self.bias = nn.Parameter(torch.zeros(size, classes)), nn.Parameter(torch.zeros(classes))
         if self.encoder:
             self.mix, self.output = (
@@ -89,7 +98,7 @@ class Classifier(Model):
             self._rows = np.full(1 << BUCKET_BITS, -1, np.int32)
             self._rows[self.buckets.cpu().numpy()] = np.arange(len(self.buckets))
         settings = self.settings
-        counts = count_ngrams(_texts(sentences), self.parts.language, settings.shortest_ngram, settings.longest_ngram)
+        counts = count_ngrams(_texts(sentences), self.parts.language, settings.shape)
         rows = self._rows[counts.buckets]
         known = np.flatnonzero(rows >= 0)
         owners, rows = counts.texts[known], rows[known]
@@ -103,6 +112,9 @@ class Classifier(Model):
         return texts
 
     def calibrate(self, examples: Texts) -> None:
+        # With few texts the weights lean toward large classes, unless those start ahead in training.
+        sizes = np.bincount([self._ids[sentence.domain or ""] for sentence in examples.sentences])
+        self.head_start.copy_(self.tensor(np.log(sizes) / (1 + sizes.sum() / _BALANCED_TEXTS)))
         if examples.encoded is not None:
             self.mix.calibrate(self.tensor(examples.encoded[:10_000]))
 
@@ -127,7 +139,9 @@ class Classifier(Model):
 
     def loss(self, examples: Texts, batch: Integers, random: np.random.Generator) -> Tensor:
         targets = np.array([self._ids[examples.sentences[place].domain or ""] for place in batch])
-        return nn.functional.cross_entropy(self._scores(examples, batch, random), self.tensor(targets))
+        return nn.functional.cross_entropy(
+            self._scores(examples, batch, random) + self.head_start, self.tensor(targets)
+        )
 
     def evaluate(self, examples: Texts) -> RankingReport:
         rankings = [[label for label, _ in ranked] for ranked in self._rank(examples, max(TOP))]

@@ -1,5 +1,6 @@
 """Text as an array of code points, with tables that class and fold them."""
 
+import unicodedata
 from functools import cache
 
 import numpy as np
@@ -9,8 +10,8 @@ from kgannot.text.language import Language
 
 APOSTROPHES = "'’‘ʼ`´"
 # A character's class is a set of these bits.
-WORD, CAPITAL, SMALL, DIGIT, SPACE, APOSTROPHE = 1, 2, 4, 8, 16, 32
-_COMBINING_MARKS = slice(0x300, 0x370)
+WORD, CAPITAL, SMALL, DIGIT, SPACE, APOSTROPHE, LETTER = 1, 2, 4, 8, 16, 32, 64
+_MARKED_SCRIPTS = range(0x300, 0x2000)
 _TABLE_SIZE = 0x10000  # What lies beyond, mostly emoji, counts as its last entry: a symbol.
 
 CodePoints = NDArray[np.uint32]
@@ -42,7 +43,9 @@ def _class_table() -> NDArray[np.uint8]:
     table[np.strings.isupper(every)] |= CAPITAL
     table[np.strings.islower(every)] |= SMALL
     table[np.strings.isdecimal(every)] |= DIGIT
-    table[_COMBINING_MARKS] = table[ord("_")] = WORD
+    table[np.strings.isalpha(every)] |= LETTER
+    table[[code for code in _MARKED_SCRIPTS if unicodedata.category(chr(code))[0] == "M"]] = WORD
+    table[code_points("_\u200c\u200d")] = WORD
     table[code_points(APOSTROPHES)] = APOSTROPHE
     table[ord("\n")] = 0  # A line break ends a sentence, and is a token.
     return table

@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ _CHARACTERS_ASKED = 200
 def english_sentences(tokens: Tokens, sentences: list[str], paragraph_starts: Integers) -> Flags:
     """Which sentences are English, or stand in an English paragraph. `paragraph_starts` counts in sentences."""
     english = get_language("en")
-    if tokens.language is english or not sentences:
+    if tokens.language is english or not sentences or not _profile(tokens.language.code).is_file():
         return np.zeros(len(sentences), bool)
     # A capitalized function word is likely to be part of a title.
     foreign, native = (
@@ -35,6 +36,7 @@ def english_sentences(tokens: Tokens, sentences: list[str], paragraph_starts: In
         doubtful = (foreign_words >= np.maximum(2, _DOUBTFUL_SHARE * words)) & (foreign_words > 2 * native_words)
         doubtful &= prose > 0
         certain = doubtful & (foreign_words >= np.maximum(4, _CERTAIN_SHARE * words)) & (native_words == 0)
+        certain &= bool(tokens.language.function_words)
         for unit in np.flatnonzero(doubtful if starts is paragraph_starts else certain).tolist():
             span = slice(starts[unit], ends[unit])
             if certain[unit] or _is_english(" ".join(sentences[span]), tokens.language):
@@ -49,11 +51,16 @@ def _is_english(text: str, language: Language) -> bool:
 
 
 @cache
+def _profile(code: str) -> Traversable:
+    return files("langdetect") / "profiles" / code
+
+
+@cache
 def _detectors(code: str) -> Any:
     from langdetect import DetectorFactory
 
     factory = DetectorFactory()
     # The question has two answers, and two profiles load and run far faster than all 55.
-    factory.load_json_profile([(files("langdetect") / "profiles" / name).read_text("utf-8") for name in ("en", code)])
+    factory.load_json_profile([_profile(name).read_text("utf-8") for name in ("en", code)])
     factory.set_seed(0)
     return factory

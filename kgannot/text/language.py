@@ -1,24 +1,28 @@
 """What kgannot knows about a language. It is all data, in `languages/<code>.toml`."""
 
+import re
 from functools import cache, cached_property
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
-from kgannot.errors import check_choice
+from kgannot.errors import KgannotError
 
 _FOLDER = Path(__file__).with_name("languages")
+_WITHOUT_SPACES = ("bo", "dz", "gan", "ja", "km", "lo", "my", "th", "wuu", "zh")
+_DOTLESS_I: dict[str, Any] = {"case_pairs": {"i": "İ", "ı": "I"}, "attached_suffixes": True}
 
 
 class Wiki(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """The habits of a language's Wikipedia. Names are in lower case; patterns match a whole name."""
 
-    hidden_namespaces: frozenset[str]
-    link_trail: str
-    closing_sections: frozenset[str]
-    disambiguation_templates: str
-    silent_templates: str
-    templates: dict[str, str]
+    hidden_namespaces: frozenset[str] = frozenset()  # If empty, any word before a colon is taken for one.
+    link_trail: str = r"[^\W\d_A-Z]*"
+    closing_sections: frozenset[str] = frozenset()
+    disambiguation_templates: str = "(?!)"
+    silent_templates: str = "(?!)"
+    templates: dict[str, str] = {}
 
 
 class NameRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
@@ -62,30 +66,34 @@ def _by_word(words_by_type: dict[str, str]) -> dict[str, str]:
 class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False):
     code: str
     name: str
-    case_pairs: dict[str, str]  # small letter to capital, where Unicode's default is wrong
-    same_letters: dict[str, str]  # small letters that count as one in a name
-    attached_suffixes: bool  # what follows an apostrophe stays on its token
-    dotted_ordinals: bool
-    abbreviations: frozenset[str]  # never end a sentence
-    final_abbreviations: frozenset[str]  # end one if a capital follows
-    ordinal_heads: frozenset[str]  # nouns that show the number before them to be an ordinal
-    months: tuple[str, ...]
-    day_formats: tuple[str, ...]
-    month_format: str
-    decimal_mark: str
-    group_mark: str
-    range_words: dict[str, str]
-    definite_articles: tuple[str, ...]  # no part of a name, unless its label has one
-    function_words: frozenset[str]
-    capitalized_words: frozenset[str]  # take a capital without being names
-    honorifics: frozenset[str]  # likewise, and stand before a name
-    name_like_words: frozenset[str]  # ordinary words that are also well-known names
-    demonym_ending: str  # pattern for the end of a word made from a place name
-    place_suffix: str  # pattern for a suffix that places take and people seldom do
-    nationalities: dict[str, str]  # word to the country's item
-    language_names: dict[str, str]
-    names: NameRules
-    wiki: Wiki
+    case_pairs: dict[str, str] = {}  # small letter to capital, where Unicode's default is wrong
+    same_letters: dict[str, str] = {}  # small letters that count as one in a name
+    attached_suffixes: bool = False  # what follows an apostrophe stays on its token
+    dotted_ordinals: bool = False
+    abbreviations: frozenset[str] = frozenset()  # never end a sentence; with none, sentencex finds the sentences
+    final_abbreviations: frozenset[str] = frozenset()  # end one if a capital follows
+    ordinal_heads: frozenset[str] = frozenset()  # nouns that show the number before them to be an ordinal
+    months: tuple[str, ...] = ()
+    day_formats: tuple[str, ...] = ("{day} {month} {year}",)
+    month_format: str = "{month} {year}"
+    decimal_mark: str = "."
+    group_mark: str = ""
+    range_words: dict[str, str] = {}
+    definite_articles: tuple[str, ...] = ()  # no part of a name, unless its label has one
+    function_words: frozenset[str] = frozenset()
+    capitalized_words: frozenset[str] = frozenset()  # take a capital without being names
+    honorifics: frozenset[str] = frozenset()  # likewise, and stand before a name
+    name_like_words: frozenset[str] = frozenset()  # ordinary words that are also well-known names
+    demonym_ending: str = "(?!)"  # pattern for the end of a word made from a place name
+    place_suffix: str = "(?!)"  # pattern for a suffix that places take and people seldom do
+    nationalities: dict[str, str] = {}  # word to the country's item
+    language_names: dict[str, str] = {}
+    names: NameRules = msgspec.field(default_factory=NameRules)
+    wiki: Wiki = msgspec.field(default_factory=Wiki)
+
+    @property
+    def wiki_name(self) -> str:
+        return f"{self.code.replace('-', '_')}wiki"
 
     def lower(self, text: str) -> str:
         for small, capital in self.case_pairs.items():
@@ -103,6 +111,8 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True, eq=False
         """The ways to write a date, the usual one first."""
         if not month:
             return [str(year)]
+        if not self.months:
+            return []
         formats = self.day_formats if day else (self.month_format,)
         return [form.format(year=year, month=self.months[month - 1], day=day) for form in formats]
 
@@ -116,5 +126,11 @@ def language_codes() -> tuple[str, ...]:
 
 @cache
 def get_language(code: str) -> Language:
-    check_choice("language", code, language_codes())
-    return msgspec.toml.decode((_FOLDER / f"{code}.toml").read_bytes(), type=Language)
+    """A language with no file of its own runs on the defaults."""
+    if code in language_codes():
+        return msgspec.toml.decode((_FOLDER / f"{code}.toml").read_bytes(), type=Language)
+    if not re.fullmatch("[a-z]{2,3}(?:-[a-z]+)*", code) or code == "mul":
+        raise KgannotError(f"unknown language {code!r}: give a Wikipedia's code, such as tr, en or az")
+    if code.partition("-")[0] in _WITHOUT_SPACES:
+        raise KgannotError(f"the language {code!r} has no spaces between its words, which kgannot needs")
+    return Language(code, code, **_DOTLESS_I if code in ("az", "crh", "gag") else {})

@@ -1,6 +1,7 @@
 """Sentence boundaries, by rules over a language's lists of abbreviations."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -19,6 +20,9 @@ _LONG_WORD = 5  # small letters, more than an abbreviation before a capital has
 def mark_sentences(text: str, language: Language) -> str:
     """The text with a line break in place of each space between two sentences, so offsets stay as they are."""
     characters = code_points(text).copy()
+    if not language.abbreviations:
+        characters[list(_library_breaks(text, language))] = ord("\n")
+        return as_text(characters)
     stops = np.flatnonzero(np.logical_or.reduce([characters == ord(stop) for stop in ".!?…"]))
     # The usual case needs no closer look: a long word, a dot, a capital, and no bracket waiting to close.
     around = characters.take(stops + np.arange(-_LONG_WORD, 3)[:, None], mode="clip")
@@ -31,6 +35,16 @@ def mark_sentences(text: str, language: Language) -> str:
     others = filter(None, (_STOP.match(text, at) for at in stops[~is_plain & (around[-2] != ord("\n"))].tolist()))
     characters[[stop.end() - 1 for stop in others if _ends_sentence(text, stop, language)]] = ord("\n")
     return as_text(characters)
+
+
+def _library_breaks(text: str, language: Language) -> Iterator[int]:
+    import sentencex
+
+    offset = 0
+    for line in text.split("\n"):
+        ends = (sentence["end_index"] for sentence in sentencex.get_sentence_boundaries(language.code, line))
+        yield from (offset + end - 1 for end in ends if 1 < end < len(line) and line[end - 1] == " ")
+        offset += len(line) + 1
 
 
 def _ends_sentence(text: str, stop: re.Match[str], language: Language) -> bool:
@@ -78,4 +92,4 @@ def _inside_brackets(before: str, closers: str, text: str, end: int) -> bool:
 
 def ends_as_sentence(text: str) -> bool:
     """False for a list item, a caption or a line that leads into one."""
-    return text.rstrip("\"”’'»)] ").endswith((".", "!", "?", "…"))
+    return text.rstrip("\"”’'»“)] ").endswith((".", "!", "?", "…", "।", "؟", "۔", "։", "።"))

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from kgannot.text.boundaries import split_suffix, token_bounds
-from kgannot.text.characters import APOSTROPHE, CAPITAL, SMALL, WORD, as_text, classes_of, code_points, folded
+from kgannot.text.characters import APOSTROPHE, CAPITAL, LETTER, SMALL, WORD, as_text, classes_of, code_points, folded
 from kgannot.text.keys import Flags, Integers, Keys
 from kgannot.text.language import Language
 
@@ -113,6 +113,10 @@ class Tokens:
     @cached_property
     def has_small_letter(self) -> Flags:
         return self._stem_classes & SMALL > 0
+
+    @cached_property
+    def has_letter(self) -> Flags:
+        return self._stem_classes & LETTER > 0
 
     @cached_property
     def is_word(self) -> Flags:

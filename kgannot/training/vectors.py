@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import logging
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
@@ -76,6 +77,7 @@ def learn_vectors(lines: Sequence[str]) -> Path:
     if not path.exists():
         with needs_extra("train"):
             from gensim.models import FastText
+        logging.getLogger("kgannot").info("Learning word vectors from the stored articles, once; this takes minutes.")
         sentences = [line.split(" ") for line in lines]
         epochs = min(10, max(2, _TOKENS_SEEN // sum(map(len, sentences))))
         # One thread, since the result of several differs from run to run.

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kgannot.crawl.run import NothingToAnnotate, crawl_store
-from kgannot.dumps.load import LoadReport, identify, load_into
+from kgannot.dumps.kinds import identify
+from kgannot.dumps.load import LoadReport, load_into
 from kgannot.errors import FileError, KgannotError, check_choice
 from kgannot.files import PathArg, Paths
 from kgannot.ontology.tables import load_ontology
@@ -17,9 +18,8 @@ DEMO_FILES = [Path(__file__).parent.parent / "demo" / name for name in ("demo-wi
 
 _HOW_TO_START = """no store here yet, and no files to load.
 Try the demo:  kgannot crawl --demo
-Or download a graph and a Wikipedia, and name them:  kgannot crawl --lang tr FILE...
-  https://dumps.wikimedia.org/wikidatawiki/entities/latest-all.json.gz
-  https://dumps.wikimedia.org/trwiki/latest/trwiki-latest-pages-articles.xml.bz2"""
+Or fetch some articles:  kgannot fetch --lang tr --random 200 --contact YOUR_EMAIL
+Or name dumps that you have:  kgannot crawl --lang tr FILE..."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ def crawl(
     ontology: PathArg | None = None,
     db: PathArg = DEFAULT_STORE,
     workers: int | None = None,
+    scheduler: str | None = None,
 ) -> CrawlReport:
     """Load the files, if any, then annotate and categorize every article in the store."""
     check_choice("method", method, METHODS)
@@ -61,10 +62,10 @@ def crawl(
     if not Path(db).exists():
         if not dumps:
             raise FileError(db, _HOW_TO_START)
-        if {dump.kind for dump in dumps} == {"wikidata"}:  # Say so now, and not after hours of loading.
+        if {dump.reader.kind for dump in dumps} == {"wikidata"}:  # Say so now, and not after hours of loading.
             raise FileError(dumps[0].path, "nothing to annotate: this is a graph; add a Wikipedia dump")
     tables = load_ontology(ontology)
-    with open_pool(workers) as pool, write_store(db, workers) as store:
+    with open_pool(workers, scheduler) as pool, write_store(db, workers) as store:
         loaded = load_into(store, dumps, skipped, lang, pool, is_demo=demo)
         try:
             record = crawl_store(store, store_language(store), method, tables, pool, to_refine=refine)

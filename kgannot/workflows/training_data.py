@@ -3,7 +3,6 @@
 The store's modules are imported only when it is used, so that training on files runs where there is no DuckDB.
 """
 
-import logging
 from collections.abc import Sequence
 from hashlib import blake2b
 from itertools import chain, islice
@@ -53,9 +52,6 @@ def stored_vectors(db: PathArg, language: Language) -> Path | None:
         lines = [line.split(" ") for (line,) in store.rows(_VECTOR_TEXT, limit=_MAX_VECTOR_TOKENS)]
     if sum(map(len, lines)) < _MIN_VECTOR_TOKENS:
         return None
-    logging.getLogger("kgannot").info(
-        "Word vectors come from the articles in %s; learning them the first time takes minutes.", db
-    )
     stems = {word: word_views(word, language)[0] for word in set(chain.from_iterable(lines))}
     return learn_vectors([" ".join(map(stems.__getitem__, line)) for line in lines])
 

@@ -1,0 +1,1 @@
+"""Dumps, and chosen articles with their graph, from Wikimedia."""
