@@ -31,8 +31,10 @@ def real_material():
     with tempfile.TemporaryDirectory() as folder:
         api.crawl([TURKISH_GRAPH, TURKISH_ARTICLES], db=(db := Path(folder, "real.duckdb")))
         queries = (
-            r"SELECT alias, min(type) FROM aliases JOIN types USING (entity) WHERE regexp_matches(alias, '^[\pL ]+$') GROUP BY alias",
-            "SELECT property FROM relations WHERE object IS NOT NULL GROUP BY property ORDER BY count(*) DESC, property LIMIT 60",
+            r"SELECT alias, min(type) FROM aliases JOIN types USING (entity) WHERE regexp_matches(alias, '^[\pL ]+$')"
+            " GROUP BY alias",
+            "SELECT property FROM relations WHERE object IS NOT NULL GROUP BY property"
+            " ORDER BY count(*) DESC, property LIMIT 60",
         )
         names, properties = (sorted(tuple(row.values()) for row in api.sql(query, db=db)) for query in queries)
         sentences = [
@@ -101,11 +103,13 @@ def main(scales, work, only_generate):
         for command in (["load", TURKISH_GRAPH, graph, wiki], ["crawl"]):
             seconds, memory = measured([*KGANNOT, *command, "--db", db])
             print(
-                f"| {scale:g} | {command[0]} | {seconds:.0f} s | {memory:.1f} GB | store {db.stat().st_size / 1e9:.1f} GB |",
+                f"| {scale:g} | {command[0]} | {seconds:.0f} s | {memory:.1f} GB |"
+                f" store {db.stat().st_size / 1e9:.1f} GB |",
                 flush=True,
             )
         counts = "SELECT (SELECT count(*) FROM entities) AS entities, (SELECT count(*) FROM relations) AS relations,"
-        counts += " (SELECT count(*) FROM mentions) AS mentions, count(*) AS sentences, sum(len(tokens)) AS tokens FROM sentences"
+        counts += " (SELECT count(*) FROM mentions) AS mentions, count(*) AS sentences,"
+        counts += " sum(len(tokens)) AS tokens FROM sentences"
         print(api.sql(counts, db=db)[0], flush=True)
 
 

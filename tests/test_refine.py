@@ -37,7 +37,9 @@ def test_refining_completes_a_sentence_with_a_tagger_that_never_saw_its_article(
     world.crawl(articles, graph)
     assert len(world.marked()) == 60
     folds, train = [], refine.train
-    monkeypatch.setattr(refine, "_SETTINGS", {"epochs": 40, "learning_rate": 0.02, "lstm_size": 16, "gazetteer": False})
+    monkeypatch.setattr(
+        refine, "_SETTINGS", {"epochs": 15, "batch_size": 2, "learning_rate": 0.02, "lstm_size": 16, "gazetteer": False}
+    )
     monkeypatch.setattr(
         refine, "train", lambda *both, **options: folds.append(options["train"]) or train(*both, **options)
     )

@@ -33,6 +33,6 @@ def build_lexicon(store: Store, language: Language) -> Lexicon:
         given_names=given_names,
         family_names=family_names,
         professions=professions,
-        peoples=dict(store.rows(steps["peoples"])),
+        peoples=dict.fromkeys(language.names.peoples, type_nodes["demonym"]) | dict(store.rows(steps["peoples"])),
         places=dict(store.rows(steps["places"])),
     )

@@ -36,7 +36,7 @@ def _class_nouns(names: list[tuple[str, str, int]], ontology: Ontology, language
     votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for name, kind, members in names:
         words = _WORD.findall(language.lower(name))
-        for noun in {" ".join(words[-2:]), " ".join(words[-1:])}:
+        for noun in {" ".join(words[-2:]), " ".join(words[-1:])} - {""}:
             votes[noun][kind] += members
     nouns = {}
     groups = {name: kind.domain if kind.coarse == "O" else kind.coarse for name, kind in ontology.types.items()}

@@ -158,7 +158,7 @@ class UnknownNames:
             return None
         if any(piece.end - piece.start > 1 and piece.coarse not in ("PER", "unknown") for piece in run):
             return None
-        if run[-1].coarse == "ORG" or any(map(self._head_type, words[1:])):
+        if run[-1].coarse == "ORG" or any(map(self._head_type, words[1:] or words)):
             return None
         is_word, is_numbered = self._capitals.is_also_word, self._language.dotted_ordinals and _REGNAL(before)
         if len(words) > 1 and (words[0] in lexicon.given_names or run[0].coarse == "PER"):

@@ -33,6 +33,7 @@ class NameRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=Tr
     next_words: dict[str, str] = {}  # which say what the name before them is: köyü
     nouns: dict[str, str] = {}  # for an article's definition, beside the graph's own class names
     person_heads: frozenset[str] = frozenset()  # Paşa
+    peoples: frozenset[str] = frozenset()  # and faiths and movements, which a graph knows only in other forms
     particles: frozenset[str] = frozenset()  # small words inside names: van
     called: frozenset[str] = frozenset()  # between a name and its noun: adlı
     # Patterns; the default matches nothing.
