@@ -17,7 +17,7 @@ from kgannot.formats.write import encode
 from kgannot.workflows.training_data import shuffled
 
 GOLD = DATA / "gold"
-SETTINGS = {"epochs": 2, "min_steps": 1000, "gazetteer": False, "vectors": False}
+SETTINGS = {"epochs": 1, "min_steps": 1500, "gazetteer": False, "vectors": False}
 SCORED = {"map": "ontonotes", "types": "PER,LOC,ORG"}
 VERSIONS = [f"{method}-{denoise}" for method in ("paper", "extended") for denoise in ("none", "di", "dd")]
 ROWS = [*VERSIONS, "refined-none", "wikiann", "human", "500-human", "silver-then-500-human"]
@@ -47,7 +47,7 @@ def training_options(row, lang, work, benchmarks, workers):
             "settings": SETTINGS | {"min_steps": 0} | settings,
         }
     if row == "human":
-        return {"train": human, "map": "ontonotes", "settings": SETTINGS | {"epochs": 5}}
+        return {"train": human, "map": "ontonotes", "settings": SETTINGS}
     train = GOLD / "tr-wikiann/train.conll" if row == "wikiann" else corpus(lang, row, work, benchmarks, workers)
     return {"train": train, "settings": SETTINGS}
 

@@ -1,9 +1,10 @@
 """A worker's job: one shard of articles to rows of sentences and mentions."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
-from operator import attrgetter
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from kgannot.crawl.graph import FineLabel, Neighbourhood
 from kgannot.crawl.index import GraphIndex, open_arrays
 from kgannot.crawl.paper import PaperMethod
 from kgannot.crawl.passage import Article, Passage
+from kgannot.parallel import paused_gc
 from kgannot.store.shards import Rows, write_shard
 from kgannot.text.english import english_sentences
 from kgannot.text.language import Language
@@ -59,77 +61,84 @@ def annotate_shard(job: Job, shard: tuple[int, list[Article]]) -> tuple[dict[str
     """Returns what was dropped, and the files written."""
     number, articles = shard
     index: GraphIndex = open_arrays(job.arrays / "index")
-    passage = Passage(articles, job.language)
-    candidates = Candidates(passage, index, open_arrays(job.arrays / "casing"))
-    method = (PaperMethod if job.method == "paper" else ExtendedMethod)(candidates)
-    labelled: list[tuple[Found, FineLabel]] = []
-    for place, article in enumerate(articles):
-        around = Neighbourhood(candidates.graph, article.pivot)
-        mentions = sorted(method.annotate(place, around), key=attrgetter("start"))
-        labelled += [(found, _DEMONYM if found.is_demonym else around.label(found.node)) for found in mentions]
-    rows = _Rows(job, index, passage, labelled, method.doubts)
-    tables: dict[str, Rows] = {"sentences": rows.sentences, "mentions": rows.mentions}
-    return rows.dropped, [write_shard(job.folder, table, number, own) for table, own in tables.items()]
+    with paused_gc():
+        passage = Passage(articles, job.language)
+        candidates = Candidates(passage, index, open_arrays(job.arrays / "casing"))
+        method = (PaperMethod if job.method == "paper" else ExtendedMethod)(candidates)
+        mentions: list[Found] = []
+        labels: list[FineLabel] = []
+        for place, article in enumerate(articles):
+            around = Neighbourhood(candidates.graph, article.pivot)
+            mentions += (own := method.annotate(place, around))
+            labels += [_DEMONYM if found.is_demonym else around.label(found.node) for found in own]
+        starts = np.array([found.start for found in mentions], int)
+        lines = np.searchsorted(passage.tokens.line_ends, starts).tolist()
+        sentences, dropped = _sentence_rows(index, passage, zip(lines, labels, strict=True), method.doubts)
+        mention_rows = _mention_rows(job, index, passage, mentions, labels, lines, sentences)
+        tables: dict[str, Rows] = {"sentences": list(sentences.values()), "mentions": mention_rows}
+        return dropped, [write_shard(job.folder, table, number, rows) for table, rows in tables.items()]
 
 
-class _Rows:
-    def __init__(
-        self, job: Job, index: GraphIndex, passage: Passage, labelled: list[tuple[Found, FineLabel]], doubts: list[int]
-    ) -> None:
-        self.sentences: list[SentenceRow] = []
-        self.mentions: list[MentionRow] = []
-        self.dropped: Counter[str] = Counter()
-        tokens = passage.tokens
-        starts, lasts = np.array([(found.start, found.end - 1) for found, _ in labelled], int).reshape(-1, 2).T
-        suffixed = np.array([found.suffixed for found, _ in labelled], bool)
-        name_ends = np.where(suffixed, tokens.stem_ends[lasts], tokens.ends[lasts])
-        names = [
-            passage.text[start:end]
-            for start, end in zip(tokens.starts[starts].tolist(), name_ends.tolist(), strict=True)
-        ]
-        first_mentions = np.searchsorted(starts, np.append(tokens.line_starts, len(tokens))).tolist()
-        line_starts = tokens.line_starts.tolist()
-        tokenized = tokens.tokenized_lines()
-        left_out = _left_out(passage)
-        incomplete = dict.fromkeys(np.searchsorted(tokens.line_ends, doubts).tolist(), "unexplained name")
-        incomplete |= dict.fromkeys(passage.with_holes.tolist(), "hole")
-        bounds = passage.article_starts.tolist()
+def _sentence_rows(
+    index: GraphIndex, passage: Passage, labels: Iterable[tuple[int, FineLabel]], doubts: list[int]
+) -> tuple[dict[int, SentenceRow], Counter[str]]:
+    """The rows by their line in the passage, and why other lines were dropped."""
+    votes: defaultdict[int, list[str]] = defaultdict(list)
+    for line, (_, domain) in labels:
+        if domain:
+            votes[line].append(domain)
+    tokenized, left_out = passage.tokens.tokenized_lines(), _left_out(passage)
+    flaws = dict.fromkeys(np.searchsorted(passage.tokens.line_ends, doubts).tolist(), "unexplained name")
+    flaws |= {
+        line: "fragment"
+        for line, text in enumerate(passage.sentences)
+        if text[:1].islower() or not (text[-1:] == "." or ends_as_sentence(text))
+    }
+    flaws |= dict.fromkeys(passage.with_holes.tolist(), "hole")
+    rows, dropped = {}, Counter[str]()
+    for article, (first, end) in zip(passage.articles, pairwise(passage.article_starts.tolist()), strict=True):
+        title, texts = article.title, set[str]()
+        pivot, pivot_domain = (
+            (index.id(article.pivot), index.kind(article.pivot).domain) if article.pivot >= 0 else (None, None)
+        )
+        for line, text in enumerate(passage.sentences[first:end], first):
+            if line in left_out or text in texts:
+                dropped[left_out.get(line, "sentences repeated in their article")] += 1
+                continue
+            sentence_id = blake2b(f"{title}\n{text}".encode(), digest_size=8).hexdigest()
+            domain = _elect(votes[line], pivot_domain) if line in votes else pivot_domain
+            rows[line] = SentenceRow(
+                sentence_id, title, len(texts), pivot, domain, text, tokenized[line], flaws.get(line)
+            )
+            texts.add(text)
+    return rows, dropped
 
-        for article, first, end in zip(passage.articles, bounds, bounds[1:], strict=False):
-            pivot = index.id(article.pivot) if article.pivot >= 0 else None
-            pivot_domain = index.kind(article.pivot).domain if article.pivot >= 0 else None
-            texts: set[str] = set()
-            for line in range(first, end):
-                text = passage.sentences[line]
-                if line in left_out or text in texts:
-                    self.dropped[left_out.get(line, "sentences repeated in their article")] += 1
-                    continue
-                sentence_id = blake2b(f"{article.title}\n{text}".encode(), digest_size=8).hexdigest()
-                offset, votes = line_starts[line], []
-                for place in range(first_mentions[line], first_mentions[line + 1]):
-                    found, (fine, domain) = labelled[place]
-                    coarse = job.coarse_by_fine.get(fine, found.coarse)
-                    self.mentions.append(
-                        MentionRow(
-                            sentence_id,
-                            found.start - offset,
-                            found.end - offset,
-                            names[place],
-                            fine,
-                            None if coarse in ("O", "unknown") else coarse,
-                            index.id(found.node),
-                            found.source,
-                        )
-                    )
-                    if domain:
-                        votes.append(domain)
-                is_whole = ends_as_sentence(text) and not text[0].islower()
-                flaw = incomplete.get(line) if is_whole or incomplete.get(line) == "hole" else "fragment"
-                domain = _elect(votes, pivot_domain)
-                self.sentences.append(
-                    SentenceRow(sentence_id, article.title, len(texts), pivot, domain, text, tokenized[line], flaw)
+
+def _mention_rows(
+    job: Job,
+    index: GraphIndex,
+    passage: Passage,
+    mentions: list[Found],
+    labels: list[FineLabel],
+    lines: list[int],
+    sentences: dict[int, SentenceRow],
+) -> list[MentionRow]:
+    tokens, text, rows = passage.tokens, passage.text, []
+    line_starts, first_characters = tokens.line_starts.tolist(), tokens.starts.data
+    last_characters = tokens.ends.data, tokens.stem_ends.data
+    ids = {node: index.id(node) for node in {found.node for found in mentions}}
+    for found, (fine, _), line in zip(mentions, labels, lines, strict=True):
+        if line in sentences:
+            start, end, offset = found.start, found.end, line_starts[line]
+            name = text[first_characters[start] : last_characters[found.suffixed][end - 1]]
+            coarse = job.coarse_by_fine.get(fine, found.coarse)
+            label = None if coarse in ("O", "unknown") else coarse
+            rows.append(
+                MentionRow(
+                    sentences[line].id, start - offset, end - offset, name, fine, label, ids[found.node], found.source
                 )
-                texts.add(text)
+            )
+    return rows
 
 
 def _left_out(passage: Passage) -> dict[int, str]:
@@ -144,7 +153,7 @@ def _left_out(passage: Passage) -> dict[int, str]:
 
 def _elect(votes: list[str], pivot_domain: str | None) -> str | None:
     """Step 5: the domain that most mentions have. A tie goes to the pivot's, or else to the one named first."""
-    if len(votes) < 2:
-        return votes[0] if votes else pivot_domain
+    if votes.count(votes[0]) == len(votes):
+        return votes[0]
     winner = max(dict.fromkeys(votes), key=votes.count)
     return pivot_domain if pivot_domain and votes.count(pivot_domain) == votes.count(winner) else winner

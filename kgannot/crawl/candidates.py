@@ -14,6 +14,7 @@ from kgannot.text.names import ALL_CAPITALS, MAX_NAME_TOKENS
 
 # A meaning this many times as popular as any of another coarse type is the name's meaning.
 _DOMINANCE = 3
+_DEMONYM = int(Role.DEMONYM)
 _SHORT_ACRONYMS = ("country", "international_organization")  # US, AB
 
 
@@ -52,7 +53,8 @@ class Candidates:
         pivots = np.array([article.pivot for article in passage.articles])
         matches = index.names.find(passage.tokens)
         # A name with no capital counts only next to the pivot.
-        has_pivot = pivots[np.searchsorted(passage.article_bounds, matches.starts, "right") - 1] >= 0
+        has_entity = (pivots >= 0) & (index.ids[pivots] != b"")
+        has_pivot = has_entity[np.searchsorted(passage.article_bounds, matches.starts, "right") - 1]
         starts, ends, names, casings, suffixed = (column[has_pivot | (matches.casings > 0)] for column in matches)
 
         spellings, spelling_of = np.unique(names << (MAX_NAME_TOKENS + 1) | casings, return_inverse=True)
@@ -65,13 +67,13 @@ class Candidates:
         fits = needed & ~casings[owners] == 0
         linked = passage.links[:, 2]
         self.graph = ShardGraph(index, pivots[pivots >= 0], np.concatenate((nodes[fits], linked[linked >= 0])))
-        in_graph = np.isin(nodes, [*self.graph.successors, *self.graph.predecessors, *pivots], kind="table")
+        in_graph = np.isin(nodes, [*self.graph.successors, *self.graph.predecessors, *pivots[has_entity]], kind="table")
         fits &= in_graph | (casings[owners] > 0)
 
         readings = [Reading({}, casing) for casing in casings.tolist()]
         roles = index.sense_roles[senses[fits]].tolist()
         for owner, node, role in zip(owners[fits].tolist(), nodes[fits].tolist(), roles, strict=True):
-            if role == Role.DEMONYM:
+            if role == _DEMONYM:
                 readings[owner].demonym_of = node
             else:
                 readings[owner].roles.setdefault(node, role)
@@ -104,15 +106,14 @@ class Candidates:
         start, casing = candidate.start, candidate.reading.casing
         if not casing:
             return False
-        if self.index.kind(node).coarse == "O":
-            return candidate.end - start > 2 and self.index.kind(node).name == "date"
-        if candidate.end - start > 1:
-            return casing > 1 or not self.capitals.may_be_word[start]
-        is_known_acronym = casing & ALL_CAPITALS and (
-            candidate.suffixed or self.index.kind(node).name in _SHORT_ACRONYMS
-        )
-        too_short = len(self.passage.tokens.stem(start)) < (2 if is_known_acronym else 3)
-        return not (too_short or self.capitals.is_conventional[start] or self.capitals.may_be_word[start])
+        kind, length, capitals = self.index.kind(node), candidate.end - start, self.capitals
+        if kind.coarse == "O":
+            return length > 2 and kind.name == "date"
+        if length > 1:
+            return casing > 1 or not capitals.may_be_word[start]
+        is_known_acronym = casing & ALL_CAPITALS and (candidate.suffixed or kind.name in _SHORT_ACRONYMS)
+        too_short = len(self.passage.tokens.stems[start]) < (2 if is_known_acronym else 3)
+        return not (too_short or capitals.is_conventional[start] or capitals.may_be_word[start])
 
     def fill(self, starts: Iterable[int], taken: set[int], choose: Callable[[Candidate], Found | None]) -> list[Found]:
         """The leftmost-longest candidates that `choose` accepts among the tokens not yet taken, which it takes."""

@@ -1,5 +1,6 @@
 """One shard's part of the knowledge graph, and what lies one or two hops from each pivot."""
 
+from functools import cache
 from typing import Any, NamedTuple
 
 import networkx as nx
@@ -53,6 +54,7 @@ class Neighbourhood:
 
     def __init__(self, graph: ShardGraph, pivot: int) -> None:
         self.pivot = pivot
+        self.has_entity = pivot >= 0 and graph.index.id(pivot) is not None  # A typed article is a pivot with none.
         self.first_order: dict[int, Any] = graph.successors.get(pivot, _NO_EDGES)
         self._predecessors = graph.predecessors
         self._index = graph.index
@@ -75,16 +77,23 @@ class Neighbourhood:
         if node in self.first_order:
             if not self.is_incoming(node):
                 owner, edge = self.pivot, self.first_order[node]["edge"]
-        elif node != self.pivot and self.is_second_order(node):
+        elif self.first_order and node != self.pivot and self.is_second_order(node):
             paths = self._predecessors[node]
             owner = min(paths.keys() & self.first_order.keys(), key=lambda via: self.first_order[via]["edge"])
             edge = paths[owner]["edge"]
-        kind = self._index.kind(owner)
-        reached_by, has_type = (
-            ("name", False) if edge is None else self._index.property_names[self._index.properties.item(edge)]
+        kind = self._index.kind(node)
+        if edge is None:
+            return _own_label(kind.name, kind.domain)
+        (reached_by, has_type), owning = (
+            self._index.property_names[self._index.properties.item(edge)],
+            self._index.kind(owner),
         )
         # A first-order property belongs to the pivot's domain. The stop on the way to a farther node is chance.
         return FineLabel(
-            reached_by if has_type else f"{kind.name}_{reached_by}",
-            (kind if owner == self.pivot else self._index.kind(node)).domain,
+            reached_by if has_type else f"{owning.name}_{reached_by}", (owning if owner == self.pivot else kind).domain
         )
+
+
+@cache
+def _own_label(type_name: str, domain: str | None) -> FineLabel:
+    return FineLabel(f"{type_name}_name", domain)

@@ -95,7 +95,7 @@ def build_index(store: Store, ontology: Ontology, language: Language, pool: Pool
     store.run(steps["prepare"], skipped=ontology.skipped_properties)
     store.run("DELETE FROM article_types")
     if extended:
-        type_subjects(store, ontology, language)
+        type_subjects(store, ontology, language, pool)
     store.run(steps["make_nodes"])
     store.temporary_table("date_names", "id VARCHAR, name VARCHAR", _date_names(store, language))
     kinds = [

@@ -17,16 +17,16 @@ def link_mentions(candidates: Candidates) -> tuple[list[Found], list[Found]]:
     suffixed, capitalized = tokens.suffixed.tobytes(), tokens.capitalized.tobytes()
     names, common_nouns = [], []
     for start, end, node in zip(starts[whole].tolist(), ends[whole].tolist(), nodes[whole].tolist(), strict=True):
-        while end - start > 1 and not tokens[start][0].isalnum():
+        while end - start > 1 and not tokens.words[start][0].isalnum():
             start += 1
-        while end - start > 1 and tokens[end - 1] in "\"”’',.:;":
+        while end - start > 1 and tokens.words[end - 1] in "\"”’',.:;":
             end -= 1
-        if end - start > 1 and tokens[start] in tokens.language.definite_articles:
+        if end - start > 1 and tokens.words[start] in tokens.language.definite_articles:
             start += 1
         found = Found(start, end, bool(suffixed[end - 1]), max(node, NO_ENTITY), "link", "unknown")
         if node >= 0:
             found.coarse = candidates.index.kind(node).coarse
-        if found.coarse == "PER" and end - start > 1 and tokens[start] in tokens.language.honorifics:
+        if found.coarse == "PER" and end - start > 1 and tokens.words[start] in tokens.language.honorifics:
             found.start += 1
         if found.coarse == "O":
             common_nouns.append(found)
@@ -38,7 +38,7 @@ def link_mentions(candidates: Candidates) -> tuple[list[Found], list[Found]]:
 def _is_name(link: Found, is_plain: bool, candidates: Candidates, capitalized: bytes) -> bool:
     """Also corrects the link where its anchor is not simply a name of its target."""
     tokens = candidates.passage.tokens
-    if link.coarse == "LOC" and "," in (anchor := [tokens[position] for position in range(link.start, link.end)]):
+    if link.coarse == "LOC" and "," in (anchor := [tokens.words[position] for position in range(link.start, link.end)]):
         link.end, link.suffixed = link.start + anchor.index(","), False
     known = next((candidate for candidate in candidates.at.get(link.start, ()) if candidate.end == link.end), None)
     if known and known.reading.demonym_of >= 0 and link.coarse not in ("PER", "MISC"):
@@ -60,5 +60,5 @@ def _is_name(link: Found, is_plain: bool, candidates: Candidates, capitalized: b
 
 def _is_demonym(link: Found, candidates: Candidates) -> bool:
     tokens = candidates.passage.tokens
-    stem = tokens.stem(link.start)
+    stem = tokens.stems[link.start]
     return link.end - link.start == 1 and bool(re.search(f"(?:{tokens.language.demonym_ending})$", stem))

@@ -1,6 +1,7 @@
 """Steps 3 and 4 of TWNERTC section 4.1: longest matches over first-order, then second-order relations."""
 
 from functools import partial
+from operator import attrgetter
 
 from kgannot.crawl.candidates import Candidate, Candidates, Found
 from kgannot.crawl.graph import Neighbourhood
@@ -41,4 +42,4 @@ class PaperMethod:
             # As in the paper's own files, every mention that is no person, place or organization is MISC.
             if found.coarse in ("O", "unknown"):
                 found.coarse = "MISC"
-        return mentions
+        return sorted(mentions, key=attrgetter("start"))

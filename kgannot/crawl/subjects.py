@@ -2,33 +2,45 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from functools import partial
+from itertools import accumulate, chain
 
 from kgannot.ontology.tables import Ontology
+from kgannot.parallel import Pool
 from kgannot.store.connection import Store
 from kgannot.store.steps import sql_steps
 from kgannot.text.language import Language
 from kgannot.text.sentences import mark_sentences
 
 _PURITY = 0.7
+_ARTICLES_A_SHARD = 2000
+_LONGEST_LEAD = 700
 _WORD = re.compile(r"[^\W\d]+")
 
 
-def type_subjects(store: Store, ontology: Ontology, language: Language) -> None:
+def type_subjects(store: Store, ontology: Ontology, language: Language, pool: Pool) -> None:
     """Fill `article_types`. Needs `class_types`, `entity_types` and `pivots`."""
     steps = sql_steps(__file__)
     nouns = _class_nouns(store.rows(steps["class_names"]), ontology, language)
+    names = {name: kind.coarse != "O" for name, kind in ontology.types.items()}
     result = store.run(steps["leads"])
-
-    def typed() -> Iterator[tuple[str, str]]:
-        while rows := result.fetchmany(1000):
-            for title, opening in rows:
-                kind = ontology.types.get(_type_of(title, opening, nouns, language) or "")
-                if kind and (kind.coarse == "O" or _is_name(title.partition(" (")[0], opening, language)):
-                    yield title, kind.name
-
-    store.temporary_table("typed_articles", "title VARCHAR, type VARCHAR", typed())
+    typed = pool.map(partial(_typed, language, nouns, names), iter(lambda: result.fetchmany(_ARTICLES_A_SHARD), []))
+    store.temporary_table("typed_articles", "title VARCHAR, type VARCHAR", chain.from_iterable(typed))
     store.run("INSERT INTO article_types FROM typed_articles")
+
+
+def _typed(
+    language: Language, nouns: Mapping[str, str], is_name: Mapping[str, bool], articles: list[tuple[str, str]]
+) -> list[tuple[str, str]]:
+    paragraphs = [opening.partition("\n")[0][:_LONGEST_LEAD] + "\n" for _, opening in articles]
+    marked, starts = mark_sentences("".join(paragraphs), language), accumulate(map(len, paragraphs), initial=0)
+    return [
+        (title, kind)
+        for (title, opening), start in zip(articles, starts, strict=False)
+        if (kind := _type_of(title, marked[start : marked.index("\n", start)], nouns, language) or "") in is_name
+        and (not is_name[kind] or _is_name(title.partition(" (")[0], opening, language))
+    ]
 
 
 def _class_nouns(names: list[tuple[str, str, int]], ontology: Ontology, language: Language) -> dict[str, str]:
@@ -52,9 +64,8 @@ def _class_nouns(names: list[tuple[str, str, int]], ontology: Ontology, language
     }
 
 
-def _type_of(title: str, opening: str, nouns: Mapping[str, str], language: Language) -> str | None:
+def _type_of(title: str, lead: str, nouns: Mapping[str, str], language: Language) -> str | None:
     name, _, qualifier = title.partition(" (")
-    lead = mark_sentences(opening.partition("\n")[0] + "\n", language).partition("\n")[0]
     if re.search(language.names.birth, lead[: len(name) + 150]):
         return "person"
     definition = re.search(language.names.definition, language.lower(lead))

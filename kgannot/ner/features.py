@@ -21,6 +21,7 @@ from kgannot.training.model import Parts
 VIEWS = ("words", "prefixes", "suffixes", "shapes")
 UNKNOWN = 0  # in every view, and in the pretrained vectors
 MAX_CHARACTERS = 20  # of a longer word, both ends
+_MAX_VOCABULARY = 30_000  # Each step updates every row, and rarer words learn little from theirs.
 _DIGIT = re.compile(r"\d")
 
 
@@ -61,7 +62,8 @@ def extend_vocabularies(vocabularies: dict[str, list[str]], sentences: Iterable[
     words = sorted(counts, key=lambda word: (-counts[word], word))
     columns = dict(zip(VIEWS, zip(*(word_views(word, language) for word in words), strict=True), strict=True))
     for name, values in (columns | {"characters": tuple("".join(words))}).items():
-        vocabularies[name] = list(dict.fromkeys([*vocabularies.get(name, ()), *values]))
+        commonest = list(dict.fromkeys(values))[:_MAX_VOCABULARY]
+        vocabularies[name] = list(dict.fromkeys([*vocabularies.get(name, ()), *commonest]))
 
 
 class Featurizer:

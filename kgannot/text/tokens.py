@@ -38,17 +38,27 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def __getitem__(self, position: int) -> str:
-        return self.text[self.starts.item(position) : self.ends.item(position)]
+    @cached_property
+    def words(self) -> list[str]:
+        """The tokens as strings, given single spaces in the text. One split is far faster than a slice for each."""
+        return list(filter(None, self._tokenized.replace("\n", " \n ").split(" ")))
 
-    def stem(self, position: int) -> str:
-        return self.text[self.starts.item(position) : self.stem_ends.item(position)]
+    @cached_property
+    def stems(self) -> list[str]:
+        stems, suffixed = self.words.copy(), np.flatnonzero(self.suffixed)
+        for position, length in zip(suffixed.tolist(), (self.stem_ends - self.starts)[suffixed].tolist(), strict=True):
+            stems[position] = stems[position][:length]
+        return stems
 
     def tokenized_lines(self) -> list[str]:
         """Each line with a space between its tokens, given single spaces in the text."""
+        return self._tokenized.split("\n")[:-1]
+
+    @cached_property
+    def _tokenized(self) -> str:
         is_break = self._first_characters == ord("\n")
         touching = (self.starts[1:] == self.ends[:-1]) & ~is_break[1:] & ~is_break[:-1]
-        return as_text(np.insert(self._characters, self.starts[1:][touching], ord(" "))).split("\n")[:-1]
+        return as_text(np.insert(self._characters, self.starts[1:][touching], ord(" ")))
 
     def is_mark(self, mark: str) -> Flags:
         return (self._first_characters == ord(mark)) & (self.ends - self.starts == 1)  # type: ignore[no-any-return]

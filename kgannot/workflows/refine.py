@@ -32,7 +32,7 @@ with needs_extra("train"):
 
 _FOLDS = 2
 _TRAINING_SENTENCES = 30_000  # for each fold's tagger
-_SETTINGS = {"epochs": 3, "min_steps": 600}
+_SETTINGS = {"epochs": 2, "min_steps": 600}
 _FINE_LABELS = {"PER": "person_name", "LOC": "place_name", "ORG": "organization_name", "MISC": "entity_name"}
 
 
