@@ -123,7 +123,8 @@ def test_json_n_triples_and_turtle_give_the_same_rows(world):
     texts = {"json": wikidata(graph), "nt": triples, "ttl": parsed.serialize(format="turtle") + "\nwd:Q99 oops .\n"}
     expected, *others = (tables(world.folder, name, world.file(f"g.{name}", text)) for name, text in texts.items())
     assert len(expected["entities"]) == len(graph) - 2
-    assert others == [expected, expected]
+    for table in TABLES:
+        assert [other[table] for other in others] == [expected[table]] * 2
 
 
 def test_real_turtle_gives_the_rows_of_the_same_revision_s_json(shared, world):

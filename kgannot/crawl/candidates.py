@@ -67,7 +67,8 @@ class Candidates:
         fits = needed & ~casings[owners] == 0
         linked = passage.links[:, 2]
         self.graph = ShardGraph(index, pivots[pivots >= 0], np.concatenate((nodes[fits], linked[linked >= 0])))
-        in_graph = np.isin(nodes, [*self.graph.successors, *self.graph.predecessors, *pivots[has_entity]], kind="table")
+        near = np.array([*self.graph.successors, *self.graph.predecessors, *pivots[has_entity]], int)
+        in_graph = np.isin(nodes, near, kind="table")
         fits &= in_graph | (casings[owners] > 0)
 
         readings = [Reading({}, casing) for casing in casings.tolist()]

@@ -89,6 +89,8 @@ ORDER BY source, incoming, code, target;
 
 -- step: names
 -- The roles are those of `Role` in index.py.
+-- A table first: DuckDB can hang when it streams a large union on one thread.
+CREATE OR REPLACE TEMP TABLE node_names AS
 WITH names AS (
     SELECT entity, alias AS name, CASE WHEN title IS NOT NULL THEN 0 WHEN kind = 'alias' THEN 3 ELSE 1 END AS role
     FROM aliases LEFT JOIN sitelinks USING (entity) WHERE title IS NULL OR title = alias
@@ -110,3 +112,4 @@ WITH names AS (
 SELECT node, CASE WHEN coarse = 'LOC' AND name LIKE '%, %' THEN split_part(name, ', ', 1) ELSE name END,
        CASE WHEN coarse = 'LOC' AND name LIKE '%, %' THEN 3 ELSE role END
 FROM names JOIN nodes ON id = entity;
+FROM node_names;

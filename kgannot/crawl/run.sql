@@ -7,7 +7,7 @@ LEFT JOIN entity_types USING (entity) LEFT JOIN nodes ON id = entity
 WHERE entity_types.coarse IS DISTINCT FROM 'skip';
 
 -- step: sample
-SELECT title, -1, text, [], [] FROM texts WHERE md5_number_lower(title) % getvariable('step') = 0;
+SELECT title, -1, text, [], [] FROM texts WHERE md5_number_lower(title) % getvariable('step') = 0 ORDER BY title;
 
 -- step: articles
 -- For a link to no entity, -2 and -1 are PLAIN_LINK and NO_ENTITY in passage.py.
