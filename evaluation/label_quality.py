@@ -7,10 +7,14 @@ from pathlib import Path
 
 import click
 from harness import DATA
+from msgspec.structs import replace
 
 from kgannot import api
+from kgannot.files import read_table
 from kgannot.formats.write import encode
 from kgannot.text.letters import letters
+
+DOMAINS = Path(__file__).with_name("domains-model-labelled.tsv")
 
 
 def cells(scores):
@@ -41,6 +45,11 @@ def main(work):
             }
             for name, scores in rows.items():
                 print(f"| {method} | {name} | {cells(scores)}")
+    labels = {cells["id"]: cells["domain"] for _, cells in read_table(DOMAINS, ("id", "domain"))}
+    db = work / "tr-extended.duckdb"
+    judged = [replace(s, domain=labels[s.id]) for s in api.sentences(all_sentences=True, db=db) if s.id in labels]
+    (work / "domains.jsonl").write_bytes(encode("jsonl", judged))
+    print("Domains, against model-labelled ones:", api.agreement(work / "domains.jsonl", db=db).sets[0].domains)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from kgannot.errors import FileError, KgannotError
 
@@ -80,20 +80,30 @@ def at_line(path: PathArg, line: int | None) -> Iterator[None]:
 
 def read_lines(path: PathArg) -> Iterator[str]:
     """The lines as they stand, with their line ends. The path "-" is standard input."""
+    with _open_text(path) as lines:
+        yield from lines
+
+
+def read_text(path: PathArg) -> str:
+    with _open_text(path) as text:
+        # In parts, since one odd letter sends all that is with it down the slow path.
+        return "".join(
+            [unicodedata.normalize("NFC", part + text.readline()) for part in iter(lambda: text.read(2000), "")]
+        )
+
+
+@contextmanager
+def _open_text(path: PathArg) -> Iterator[TextIO]:
     encoding = path.encoding if isinstance(path, _EncodedPath) else "utf-8"
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     try:
-        with io.TextIOWrapper(sys.stdin.buffer if path == "-" else Path(path).open("rb"), codec, newline="") as lines:
-            yield from lines
+        with io.TextIOWrapper(sys.stdin.buffer if path == "-" else Path(path).open("rb"), codec, newline="") as text:
+            yield text
     except UnicodeError:
         cause = f"is not {encoding.upper()} text; save it as UTF-8, or name its encoding, as in --encoding cp1254"
         raise FileError(path, cause) from None
     except OSError as error:
         raise FileError(path, error.strerror or str(error)) from None
-
-
-def read_text(path: PathArg) -> str:
-    return unicodedata.normalize("NFC", "".join(read_lines(path)))
 
 
 def read_table(

@@ -9,7 +9,7 @@ from kgannot.crawl.casing import Capitals, CasingCounts
 from kgannot.crawl.graph import ShardGraph
 from kgannot.crawl.index import GraphIndex, Role
 from kgannot.crawl.passage import NO_ENTITY, Passage
-from kgannot.text.keys import ranges
+from kgannot.text.keys import Integers, ranges
 from kgannot.text.names import ALL_CAPITALS, MAX_NAME_TOKENS
 
 # A meaning this many times as popular as any of another coarse type is the name's meaning.
@@ -51,10 +51,10 @@ class Candidates:
         self.passage, self.index = passage, index
         self.capitals = Capitals(passage, casing, index.given_names)
         pivots = np.array([article.pivot for article in passage.articles])
+        pivots[index.ids[pivots] == b""] = NO_ENTITY  # A typed article has no edges.
         matches = index.names.find(passage.tokens)
         # A name with no capital counts only next to the pivot.
-        has_entity = (pivots >= 0) & (index.ids[pivots] != b"")
-        has_pivot = has_entity[np.searchsorted(passage.article_bounds, matches.starts, "right") - 1]
+        has_pivot = pivots[passage.article_of(matches.starts)] >= 0
         starts, ends, names, casings, suffixed = (column[has_pivot | (matches.casings > 0)] for column in matches)
 
         spellings, spelling_of = np.unique(names << (MAX_NAME_TOKENS + 1) | casings, return_inverse=True)
@@ -65,9 +65,10 @@ class Candidates:
         # The text has at least the name's capitals. A common noun's first one is only its title's.
         needed = index.sense_casings[senses] & ~is_common.astype(np.int32)
         fits = needed & ~casings[owners] == 0
-        linked = passage.links[:, 2]
-        self.graph = ShardGraph(index, pivots[pivots >= 0], np.concatenate((nodes[fits], linked[linked >= 0])))
-        near = np.array([*self.graph.successors, *self.graph.predecessors, *pivots[has_entity]], int)
+        self.graph = ShardGraph(
+            index, *_named_by_pivots(passage, pivots, starts.astype(int), spelling_of, owners[fits], nodes[fits])
+        )
+        near = np.array([*self.graph.successors, *self.graph.predecessors, *pivots], int)
         in_graph = np.isin(nodes, near, kind="table")
         fits &= in_graph | (casings[owners] > 0)
 
@@ -130,3 +131,15 @@ class Candidates:
 
     def found(self, candidate: Candidate, node: int, source: str) -> Found:
         return Found(candidate.start, candidate.end, candidate.suffixed, node, source, self.index.kind(node).coarse)
+
+
+def _named_by_pivots(
+    passage: Passage, pivots: Integers, starts: Integers, spellings: Integers, owners: Integers, nodes: Integers
+) -> tuple[Integers, Integers]:
+    """Pairs of a pivot and a node that its article links to or may name. `owners` has each node's spelling."""
+    naming, spellings = np.divmod(np.unique(pivots[passage.article_of(starts)] << 32 | spellings), 1 << 32)
+    naming, spellings = naming[naming >= 0], spellings[naming >= 0]
+    senses, uses = ranges(np.searchsorted(owners, spellings), np.searchsorted(owners, spellings, "right"))
+    linking, linked = np.repeat(pivots, [len(article.links) // 3 for article in passage.articles]), passage.links[:, 2]
+    known = (linking >= 0) & (linked >= 0)
+    return np.concatenate((naming[uses], linking[known])), np.concatenate((nodes[senses], linked[known]))

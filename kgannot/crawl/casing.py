@@ -65,9 +65,7 @@ class Capitals:
         is_given_name = look_up(given_names, keys)[1]
         unheard_of = is_given_name.copy()
         # An article opens with its subject, and a subject is often set off by a comma.
-        subjects = tokens.stem_keys[
-            passage.article_bounds[np.searchsorted(passage.article_bounds, positions, "right") - 1]
-        ]
+        subjects = tokens.stem_keys[passage.article_bounds[passage.article_of(positions)]]
         if counts.small.sum() >= _ENOUGH_WORDS:
             unheard_of |= ~look_up(counts.small_beginnings, _beginnings(tokens)[positions])[1]
             unheard_of |= (keys == subjects) | tokens.is_mark(",")[positions + 1]

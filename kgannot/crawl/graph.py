@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from kgannot.crawl.index import GraphIndex
-from kgannot.text.keys import Integers, ranges
+from kgannot.text.keys import Integers, Keys, distinct, look_up, ranges
 
 _NO_EDGES: dict[int, Any] = {}
 
@@ -17,22 +17,33 @@ class FineLabel(NamedTuple):
     domain: str | None
 
 
-class ShardGraph:
-    """Holds only the paths from the shard's pivots that end at a name found in its text."""
+def _pairs(firsts: Integers, seconds: Integers) -> Keys:
+    return (firsts.astype(np.int64) << 32 | seconds).astype(np.uint64)
 
-    def __init__(self, index: GraphIndex, pivots: Integers, named: Integers) -> None:
+
+class ShardGraph:
+    """Holds only the paths from each pivot that end at a name found in its own article."""
+
+    def __init__(self, index: GraphIndex, naming: Integers, named: Integers) -> None:
+        """The article of the pivot `naming[i]` has a name of the node `named[i]`."""
         self.index = index
+        pairs = distinct(_pairs(naming, named))
         is_named = np.zeros(len(index.ids), bool)
         is_named[named] = True
-        sources, first = self._edges_of(pivots)
-        neighbours, second = self._edges_of(np.unique(index.targets[first]))
+        pivots, first = self._edges_of(np.unique(naming))
+        neighbours = index.targets[first]
+        # Hubs have many edges and are reached from many pivots, so theirs are thinned before they are multiplied.
+        via, second = self._edges_of(np.unique(neighbours))
         useful = ~index.incoming[second] & is_named[index.targets[second]]
-        neighbours, second = neighbours[useful], second[useful]
-        is_named[neighbours] = True
-        useful = is_named[index.targets[first]]
+        via, second = via[useful], second[useful]
+        onward, paths = ranges(np.searchsorted(via, neighbours), np.searchsorted(via, neighbours, "right"))
+        arrives = look_up(pairs, _pairs(pivots[paths], index.targets[second[onward]]))[1]
+        useful = look_up(pairs, _pairs(pivots, neighbours))[1]
+        useful[paths[arrives]] = True
+        onward = np.unique(onward[arrives])
         # Two graphs, since only the first hop may go against an edge.
-        self.first_hops = self._graph(sources[useful], index.targets[first[useful]], first[useful])
-        self.second_hops = self._graph(neighbours, index.targets[second], second)
+        self.first_hops = self._graph(pivots[useful], neighbours[useful], first[useful])
+        self.second_hops = self._graph(via[onward], index.targets[second[onward]], second[onward])
         self.successors: dict[int, Any] = dict(self.first_hops.adjacency())
         self.predecessors: dict[int, Any] = dict(self.second_hops.reverse(copy=False).adjacency())
 

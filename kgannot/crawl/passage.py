@@ -45,6 +45,9 @@ class Passage:
         # In tokens, with the end of the last article too.
         self.article_bounds = np.append(self.tokens.line_starts, len(self.tokens))[self.article_starts]
 
+    def article_of(self, positions: Integers) -> Integers:
+        return np.searchsorted(self.article_bounds, positions, "right") - 1
+
     def by_article(self, positions: Integers) -> list[list[int]]:
         """Sorted token positions, as one list for each article."""
         cuts, values = np.searchsorted(positions, self.article_bounds).tolist(), positions.tolist()

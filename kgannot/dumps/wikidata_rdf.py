@@ -20,7 +20,7 @@ _SHORT_FORMS = {
     b"<http://wikiba.se/ontology#": b"<",
     b">\t": b"> ",
 }
-_ITEM_OR_DATE = rb'(?:<(?=Q\d+>)|"(?=-?\d+-\d\d-\d\dT[\d:]+Z"\^))([Q\d-]++)'
+_ITEM_OR_DATE = rb'(?:<(?=Q\d+>)|"(?=-?\d+-\d\d-\d\dT[^"]+"\^))([Q\d-]++)'
 _AS_THEY_ARE = [
     re.compile(rb"\n<([QP]\d++)> <direct/(P\d++)> " + _ITEM_OR_DATE),
     re.compile(rb"\n<statement/([^>\s]++)> <statement/(P\d++)> " + _ITEM_OR_DATE),

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from heapq import nsmallest
+from operator import itemgetter
 
 from kgannot.corpus import Mention
 
 Pair = tuple[Sequence[str], Sequence[Mention], Sequence[Mention]]  # a sentence's tokens, gold and predicted mentions
 _ERRORS_LISTED = 20
+_label = itemgetter(2)
 
 
 @dataclass(frozen=True)
@@ -53,23 +56,25 @@ def score_spans(pairs: Iterable[Pair]) -> SpanReport:
     gold_labels: list[str] = []
     predicted_labels: list[str] = []
     correct_labels: list[str] = []
-    errors: Counter[tuple[str, str, str]] = Counter()
+    agreed: list[Mention] = []
+    wrong: list[tuple[str, str, str]] = []
     sentences = 0
     for tokens, gold_mentions, predicted_mentions in pairs:
         sentences += 1
+        if gold_mentions == predicted_mentions:
+            agreed += gold_mentions
+            continue
         gold, predicted = spans_of(gold_mentions), spans_of(predicted_mentions)
-        gold_labels += [span[2] for span in gold]
-        predicted_labels += [span[2] for span in predicted]
-        correct_labels += [span[2] for span in gold & predicted]
-        if gold != predicted:
-            errors.update(_errors(tokens, gold - predicted, predicted - gold))
-    counts = Counter(correct_labels), Counter(predicted_labels), Counter(gold_labels)
-    kinds = Counter[str]()
-    for (kind, _, _), count in errors.items():
-        kinds[kind] += count
-    commonest = sorted(errors.items(), key=lambda item: (-item[1], item[0]))[:_ERRORS_LISTED]
+        gold_labels += map(_label, gold)
+        predicted_labels += map(_label, predicted)
+        correct_labels += map(_label, gold & predicted)
+        wrong += _errors(tokens, gold - predicted, predicted - gold)
+    shared, errors = Counter(mention.label for mention in agreed), Counter(wrong)
+    counts = [Counter(labels) + shared for labels in (correct_labels, predicted_labels, gold_labels)]
+    kinds = Counter(kind for kind, _, _ in wrong)
+    commonest = nsmallest(_ERRORS_LISTED, errors.items(), key=lambda item: (-item[1], item[0]))
     return SpanReport(
-        **vars(Scores.of(len(correct_labels), len(predicted_labels), len(gold_labels))),
+        **vars(Scores.of(*(count.total() for count in counts))),
         sentences=sentences,
         by_type={label: Scores.of(*(count[label] for count in counts)) for label in sorted(counts[1] | counts[2])},
         errors_by_kind=dict(sorted(kinds.items())),
@@ -82,15 +87,19 @@ def score_spans(pairs: Iterable[Pair]) -> SpanReport:
 def _errors(
     tokens: Sequence[str], missed: set[tuple[int, int, str]], extra: set[tuple[int, int, str]]
 ) -> Iterator[tuple[str, str, str]]:
-    def shown(span: tuple[int, int, str]) -> str:
-        return f"{' '.join(tokens[span[0] : span[1]])}|{span[2]}"
-
-    covering = {position: span for span in extra for position in range(span[0], span[1])}
-    for span in missed:
-        other = next((covering[position] for position in range(span[0], span[1]) if position in covering), None)
-        if other is None:
-            yield "missed", shown(span), ""
+    """Each missed span goes with the first extra one that overlaps it."""
+    others, used, place = sorted(extra), -1, 0
+    shown = [f"{' '.join(tokens[start:end])}|{label}" for start, end, label in others]
+    for start, end, label in sorted(missed):
+        while place < len(others) and others[place][1] <= start:
+            if place != used:
+                yield "spurious", "", shown[place]
+            place += 1
+        own = f"{' '.join(tokens[start:end])}|{label}"
+        if place < len(others) and others[place][0] < end:
+            used = place
+            yield "type" if others[place][:2] == (start, end) else "boundary", own, shown[place]
         else:
-            extra.discard(other)
-            yield "type" if other[:2] == span[:2] else "boundary", shown(span), shown(other)
-    yield from (("spurious", "", shown(span)) for span in extra)
+            yield "missed", own, ""
+    for text in shown[place + (place == used) :]:
+        yield "spurious", "", text

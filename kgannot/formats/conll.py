@@ -31,10 +31,10 @@ def columns(line: str) -> list[str]:
     )
 
 
-def read_blocks(lines: Iterable[str]) -> Iterator[Block]:
+def read_blocks(lines: Iterable[str], first_line: int = 1) -> Iterator[Block]:
     """The last block has no rows if the file ends with something other than a token."""
     block, width = Block(0, [], [], []), 0
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(lines, first_line):
         line = line.rstrip()
         row = columns(line) if line else []
         if row and (line[0] not in "#-" or _is_token(row, width, bool(block.rows))):

@@ -1,8 +1,7 @@
 """Labelled sentences from CoNLL, JSONL, TWNERTC and Parquet files. The content tells which it is."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 
 from kgannot.corpus import Mention, Sentence
 from kgannot.errors import FileError
-from kgannot.files import PathArg, read_lines, with_encoding
+from kgannot.files import PathArg, read_text, with_encoding
 from kgannot.formats.conll import read_blocks
 from kgannot.formats.write import NO_DOMAIN, TWNERTC_LABELS
 from kgannot.tagging import from_tags, split_tag
@@ -83,12 +82,11 @@ def _read_tagged(path: PathArg, column: int | None) -> tuple[str, list[Tagged]]:
         from pyarrow import parquet
 
         return "parquet", list(_records(path, enumerate(parquet.read_table(path).to_pylist(), 1)))
-    lines = (unicodedata.normalize("NFC", line) for line in read_lines(path))
-    head = list(islice(lines, HEAD_LINES))
-    format, every_line = corpus_format(head), chain(head, lines)
+    text = read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+    format = corpus_format(text.split("\n", HEAD_LINES)[:HEAD_LINES])
     if format == "jsonl":
-        return format, list(_records(path, json_lines(path, every_line)))
-    return format, list(_twnertc(path, every_line) if format == "twnertc" else _conll(path, every_line, column))
+        return format, list(_records(path, json_lines(path, text.split("\n"))))
+    return format, list(_twnertc(path, text.split("\n")) if format == "twnertc" else _conll(path, text, column))
 
 
 def json_lines(path: PathArg, lines: Iterable[str]) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -136,15 +134,26 @@ def _twnertc(path: PathArg, lines: Iterable[str]) -> Iterator[Tagged]:
             yield Sentence(list(filter(None, cells[2].split(" "))), [], domain=domain, line=number), cells[1].split()
 
 
-def _conll(path: PathArg, lines: Iterable[str], column: int | None) -> Iterator[Tagged]:
-    needed, at = column or 2, (column or 0) - 1
-    for block in read_blocks(lines):
-        if block.rows:
-            if min(map(len, block.rows)) < needed:
-                place = [len(row) < needed for row in block.rows].index(True)
-                cause = f"has no column {column}" if column else "needs a token and a tag on each line"
-                raise FileError(path, cause, block.line + place)
-            yield Sentence(block.tokens, [], line=block.line, has_token_lines=True), [row[at] for row in block.rows]
+def _conll(path: PathArg, text: str, column: int | None) -> Iterator[Tagged]:
+    needed, at, line = column or 2, (column or 0) - 1, 1
+    separator, other = "\t " if "\t" in text[:10_000] else " \t"
+    for part in text.split("\n\n"):
+        rows = part.count("\n") + 1
+        cells = part.replace("\n", separator).split(separator)
+        width = len(cells) // rows
+        # Even columns of plain cells, the usual case, need no look at each line.
+        is_even = len(cells) == width * rows and width >= needed and (width == 2 or cells[0] != "1")
+        is_plain = is_even and "#" not in part and "-DOCSTART-" not in part and other not in part and "" not in cells
+        if is_plain and (width == 2 or part.partition("\n")[0].count(separator) == width - 1):
+            yield Sentence(cells[::width], [], None, None, None, None, None, line, True), cells[at % width :: width]
+        else:
+            for block in (block for block in read_blocks(part.split("\n"), line) if block.rows):
+                if min(map(len, block.rows)) < needed:
+                    place = [len(row) < needed for row in block.rows].index(True)
+                    cause = f"has no column {column}" if column else "needs a token and a tag on each line"
+                    raise FileError(path, cause, block.line + place)
+                yield Sentence(block.tokens, [], line=block.line, has_token_lines=True), [row[at] for row in block.rows]
+        line += rows + 1
 
 
 def _strict_rules(sequences: Iterable[list[str]]) -> tuple[bool, bool]:

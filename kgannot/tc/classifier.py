@@ -32,6 +32,7 @@ class ClassifierSettings(TrainingSettings, frozen=True, kw_only=True):
     shortest_ngram: _Length = 3
     longest_ngram: _Length = 6
     ngram_reach: Annotated[int, Meta(ge=0, le=100)] = 12
+    stem_weight: Rate = 2.0  # of the n-grams that open a word
     max_ngrams: Count = 300_000  # the commonest are kept
     dropout: Share = 0.5
 
@@ -58,7 +59,8 @@ def choose_ngrams(
     frequencies = np.bincount(buckets)
     seen = np.flatnonzero(frequencies)
     kept = np.sort(seen[np.argsort(-frequencies[seen], kind="stable")[: settings.max_ngrams]])
-    return kept, (np.log((1 + len(sentences)) / (1 + frequencies[kept])) + 1) ** _RARITY_POWER
+    rarities = (np.log((1 + len(sentences)) / (1 + frequencies[kept])) + 1) ** _RARITY_POWER
+    return kept, rarities * np.where(kept % 2, settings.stem_weight, 1)
 
 
 def _texts(sentences: Sequence[Sentence]) -> list[str]:

@@ -48,7 +48,10 @@ def _count(texts: Sequence[str], first: int, language: Language, shape: Shape) -
 
 
 def _ngrams(letters: Integers, is_word: Flags, shape: Shape) -> Iterator[tuple[Integers, Integers]]:
-    """Where each n-gram starts, and its bucket. It may start or end with a space, but has none inside."""
+    """Where each n-gram starts, and its bucket. It may start or end with a space, but has none inside.
+
+    The buckets of those that open a word are odd.
+    """
     starts = [np.flatnonzero(~is_word[:-1] & is_word[1:])]
     for _ in range(shape.reach):
         starts.append(starts[-1][is_word[starts[-1] + 1]] + 1)
@@ -57,6 +60,6 @@ def _ngrams(letters: Integers, is_word: Flags, shape: Shape) -> Iterator[tuple[I
     for length in range(2, shape.longest + 1):
         hashes = ((hashes ^ hashes >> 15) + letters[at + length - 1]) * _MIX
         if length >= shape.shortest:
-            yield at, hashes >> (32 - BUCKET_BITS)
+            yield at, hashes >> (32 - BUCKET_BITS) & ~np.uint32(1) | ~is_word[at]
         going = is_word[at + length - 1]
         at, hashes = at[going], hashes[going]
