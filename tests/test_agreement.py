@@ -91,6 +91,10 @@ def test_intervals_narrow_with_more_sentences(world):
     assert interval(2500) == pytest.approx((0.48, 0.52), abs=0.004)
 
 
+def test_labels_may_differ_in_letter_case(world):
+    assert list(compare(world, ["a/b-per b/b-mısc"], "a/B-PER b/B-MISC").spans.details.by_type) == ["MISC", "PER"]
+
+
 def test_several_annotators_and_a_file_given_twice(world):
     report = compare(world, ["a/B-PER b/B-LOC", "a/B-PER b/B-ORG", "a/B-PER b"], "a b/B-MISC")
     assert (report.fell_back, report.spans.exact.correct, report.between_annotators.pairwise_f1) == (1, 1, 0.6)

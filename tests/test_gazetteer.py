@@ -111,3 +111,12 @@ def test_coverage_and_wrong_matches(store):
     measured = api.gazetteer(measure=gold, db=store.db).measured
     assert (measured.coverage, measured.full_coverage) == (2 / 3, 1 / 3)
     assert (measured.wrong_matches, measured.wrong_full_matches) == (0.5, 0.25)
+
+
+@pytest.mark.parametrize(
+    "text", ["İzmir büyük. O da.", " İzmir  büyük.\tO da. \u00a0\r\n", "İzmir büyük. \r\n\r\nO da."]
+)
+def test_text_to_tag_as_people_save_it(text, world):
+    names = world.file("names.csv", "name;type\nVan;LOC\nİzmir;loc\n")
+    (record,) = api.pipeline(gazetteer=names)(text)
+    assert (record["tokens"], record["tags"][0]) == (["İzmir", "büyük", ".", "O", "da", "."], "B-LOC")

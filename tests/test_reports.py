@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -73,7 +74,9 @@ def test_sql_only_reads(demo, run, tmp_path, query):
 
 @pytest.mark.parametrize("path", sorted((ROOT / "sql").glob("*.sql")), ids=lambda path: path.name)
 def test_the_documented_queries(demo, run, path):
-    assert json.loads(run("sql", "-f", path, "--json", "--db", demo).stdout)
+    shutil.copy(demo, "kgannot.duckdb")
+    api.gazetteer(types="fine")
+    assert json.loads(run("sql", "-f", path, "--json").stdout)
 
 
 def test_the_engine_serves_pandas_and_reflects(demo):

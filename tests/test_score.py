@@ -76,6 +76,7 @@ def test_scores_agree_with_seqscore(repair, strict, tmp_path):
         CLEAN.replace("I-PER", "L-PER").replace("B-LOC", "U-LOC"),
         "1\tAyşe\tB-PER\n2\tIşık\tI-PER\n3\t#etiket\tO\n\n1\tİzmir\tB-LOC\n2\tUşak\tB-LOC\n3\t-\tO\n",
         unicodedata.normalize("NFD", CLEAN),
+        CLEAN.replace("B-LOC", "b-loc"),
         "people\tB-PERSON I-PERSON O\tAyşe Işık #etiket\nlocation\tB-LOCATION B-LOCATION O\tİzmir Uşak -\n",
     ],
 )

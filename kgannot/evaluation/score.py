@@ -21,7 +21,7 @@ def score(
     encoding: str | None = None,
 ) -> SpanReport:
     """conlleval's entity scores. With `strict`, a span with ill-formed tags does not count as a span."""
-    labels = LabelMap.parse(map, types)
+    labels = LabelMap.parse(map, types, encoding)
     with paused_gc():
         truth, guesses = (
             labels.apply(read_corpus(path, strict=strict, encoding=encoding)) for path in (gold, predicted)

@@ -7,7 +7,7 @@ from typing import Any
 
 from kgannot.corpus import Sentence
 from kgannot.errors import FileError
-from kgannot.files import PathArg, caseless, read_lines, read_table
+from kgannot.files import PathArg, read_lines, read_table
 from kgannot.formats.read import HEAD_LINES, corpus_format, is_parquet, json_lines, read_corpus
 
 _LABEL_NAMES = ("label", "domain", "category", "class", "topic", "etiket", "kategori")
@@ -31,7 +31,6 @@ def read_categorized(path: PathArg) -> list[Sentence]:
     else:
         rows = json_lines(path, read_lines(path)) if format == "jsonl" else read_text_rows(path, ("text", "label"))
     sentences = []
-    spellings: dict[str, str] = {}
     for line, fields in rows:
         text, label = (
             next((fields[name] for name in names if name in fields), "") for names in (_TEXT_NAMES, _LABEL_NAMES)
@@ -41,7 +40,6 @@ def read_categorized(path: PathArg) -> list[Sentence]:
         if not isinstance(text, str) or not text.strip() or not isinstance(label, str | int) or not str(label).strip():
             raise FileError(path, "needs a text and one label", line)
         text, label = unicodedata.normalize("NFC", text), unicodedata.normalize("NFC", str(label).strip())
-        label = spellings.setdefault(caseless(label), label)
         title = fields.get("title") if "pivot" in fields else None
         sentences.append(Sentence(text.split(), [], text, title=title, domain=label, line=line))
     if not sentences:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from kgannot.errors import FileError
-from kgannot.files import PathArg, as_cell, from_cell, read_table, read_text, with_encoding
+from kgannot.files import PathArg, as_cell, caseless, from_cell, read_table, read_text, with_encoding
 
 
 class Entry(NamedTuple):
@@ -30,6 +30,9 @@ def read_entries(source: PathArg, encoding: str | None = None) -> list[Entry]:
         rows = read_table(
             with_encoding(source, encoding), ("alias", "type"), synonyms={"name": "alias", "label": "type"}, hint=hint
         )
+        spellings: dict[str, str] = {}
+        for _, cells in rows:
+            cells["type"] = spellings.setdefault(caseless(cells["type"]), cells["type"])
         entries = [_entry(source, line, cells) for line, cells in rows]
     if not entries:
         raise FileError(source, "holds no name")

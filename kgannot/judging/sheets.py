@@ -4,6 +4,7 @@ A spreadsheet turns tokens such as 1-2 into dates, so a row is known by its item
 """
 
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -69,10 +70,12 @@ def _spans(path: PathArg, annotator: str, rows: Rows, spellings: Spellings) -> I
     with at_line(path, rows[0][0]):
         name, sentence, _ = parse_item(rows[0][1]["item"])
         tokens = from_cell(max((cells["sentence"] for _, cells in rows), key=len)).split()
-        numbered = {cells["n"]: (line, cells) for line, cells in rows}
+        numbered = {re.sub(r"[.,]0+$", "", cells["n"]): (line, cells) for line, cells in rows}
         numbers = [str(number) for number in range(1, len(tokens) + 1)]
         if len(rows) != len(tokens) or numbered.keys() != set(numbers):
-            raise ValueError(f"this item's sentence has {len(tokens)} tokens, but its rows are not one for each")
+            raise ValueError(
+                f"this item's sentence has {len(tokens)} tokens, and its rows are not one for each; check n"
+            )
     tags = []
     for line, cells in map(numbered.__getitem__, numbers):
         with at_line(path, line):

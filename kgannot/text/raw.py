@@ -57,4 +57,6 @@ def _normalized(text: str) -> tuple[str, Integers]:
     is_space = classes_of(characters) == SPACE
     characters[is_space] = ord(" ")
     single = ~(is_space & np.roll(is_space, 1))
-    return as_text(characters[single]), origins[single]
+    characters, origins = characters[single], origins[single]
+    inner = (characters != ord(" ")) | (np.roll(characters, -1) != ord("\n"))  # A last dot must end its line.
+    return as_text(characters[inner]), origins[inner]

@@ -12,7 +12,7 @@ from kgannot.evaluation.alignment import on_common_tokens
 from kgannot.evaluation.annotators import between_annotators
 from kgannot.evaluation.comparison import Compared, compare_rankings, compare_spans, estimate
 from kgannot.evaluation.vote import borda, vote
-from kgannot.files import PathArg, Paths, listed, staged_output, with_encoding
+from kgannot.files import PathArg, Paths, caseless, listed, staged_output, with_encoding
 from kgannot.formats.labels import PRESETS, LabelMap, MapArg, TypesArg
 from kgannot.formats.read import read_corpus
 from kgannot.judging.automatic import Automatic, Key, LabelledFile, StoredCorpus
@@ -53,7 +53,7 @@ def agreement(
     check_choice("noise reduction", denoise, DENOISINGS)
     if auto_column and auto is None:
         raise KgannotError("--auto-column needs --auto FILE")
-    paths, labels = _judgment_files(listed(files), db), LabelMap.parse(map, types)
+    paths, labels = _judgment_files(listed(files), db), LabelMap.parse(map, types, encoding)
     with ExitStack() as stack, paused_gc():
         automatic: Automatic | None = None
         if auto is not None:
@@ -66,6 +66,7 @@ def agreement(
         items, superseded = gather_items(read)
         preset = not labels.renamed and _needs_preset(items, automatic if auto else None, grain)
         labels = LabelMap.parse("ontonotes", types) if preset else labels
+        labels.spellings.update((caseless(label), label) for label in spellings.labels.values())
         if marked := [Sentence([], one.mentions) for _, file in read for one in file if one.mentions]:
             labels.check_found(labels.apply(marked))
         sets = [
@@ -95,7 +96,7 @@ def _judgment_files(given: Sequence[PathArg], db: PathArg) -> list[PathArg]:
 
 def _spellings(automatic: Automatic | None, labels: LabelMap) -> Spellings:
     domains = {kind.domain for kind in load_ontology().types.values() if kind.domain}
-    names = [*labels.renamed, *labels.renamed.values(), *(automatic.labels if automatic else ())]
+    names = [*map(str.upper, labels.renamed), *labels.renamed.values(), *(automatic.labels if automatic else ())]
     return Spellings.of(names, [*domains, *(automatic.domains if automatic else ())])
 
 

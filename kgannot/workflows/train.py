@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from kgannot.corpus import Sentence
 from kgannot.errors import FileError, check_choice, needs_extra
-from kgannot.files import PathArg, Paths, caseless, listed, with_encoding
+from kgannot.files import PathArg, Paths, listed, with_encoding
 from kgannot.formats.categories import read_categorized
 from kgannot.formats.labels import LabelMap, MapArg, TypesArg
 from kgannot.formats.read import read_corpus
@@ -81,7 +81,7 @@ def train(
     )
     earlier = None if start_from is None else _earlier_model(start_from, folder, task, resources)
     chosen = read_recipe(task, recipe, settings or {}, earlier)
-    training, development, testing = _read_splits(task, train, dev, test, LabelMap.parse(map, types), db)
+    training, development, testing = _read_splits(task, train, dev, test, LabelMap.parse(map, types, encoding), db)
     if chosen.max_sentences:
         training = training_data.shuffled(training)[: chosen.max_sentences]
     language = earlier.parts.language if earlier else training_data.guess_language(training)
@@ -126,13 +126,11 @@ def read_recipe(task: str, recipe: PathArg | None, settings: Mapping[str, Any], 
 def _read_splits(
     task: str, train: Data | None, dev: Data | None, test: Data | None, labels: LabelMap, db: PathArg | None
 ) -> tuple[list[Sentence], list[Sentence], list[Sentence]]:
-    spellings: dict[str, str] = {}
-
     def read(data: Data) -> list[Sentence]:
         sentences = data if isinstance(data, list) else (read_categorized if task == "tc" else read_corpus)(data)
         if task == "tc":
             named = ((s, name) for s in sentences if s.domain and (name := labels(s.domain)))
-            sentences = [replace(s, domain=spellings.setdefault(caseless(name), name)) for s, name in named]
+            sentences = [replace(s, domain=name) for s, name in named]
         else:
             sentences = [sentence for sentence in labels.apply(sentences) if task == "ner" or sentence.mentions]
         if not sentences:
