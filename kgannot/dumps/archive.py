@@ -2,7 +2,6 @@
 
 import hashlib
 import lzma
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,12 +14,7 @@ import indexed_bzip2
 from isal import igzip, isal_zlib
 
 from kgannot.errors import FileError
-from kgannot.store.shards import Rows
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from kgannot.store.shards import Rows, zstd
 
 MAX_RECORD_BYTES = 256 << 20
 Block = tuple[bytes | memoryview, ...]

@@ -43,7 +43,7 @@ def parse_block(block: bytes, language: Language) -> Parsed:
         dict.fromkeys(_names_and_keys(text, language))
     )
     rows = b"\n".join([edges, *others] if edges else others)
-    return Parsed({"freebase": rows and rows + b"\n"}, count_lines(block, len(lines) + len(others)))
+    return Parsed({"freebase": rows and rows + b"\n"}, count_lines(text, len(lines) + len(others)))
 
 
 def _names_and_keys(text: bytes, language: Language) -> Iterator[tuple[bytes, bytes, bytes]]:

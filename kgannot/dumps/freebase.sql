@@ -13,7 +13,7 @@ SELECT s AS id, min(o) FILTER (p = 'name') AS name, min(o) FILTER (p = 'english'
        list(o) FILTER (p = 'key' AND o NOT LIKE '%)') AS redirects
 FROM texts WHERE s IN (SELECT s FROM texts WHERE p IN ('name', 'alias', 'key_title', 'key_id')) GROUP BY s;
 
-CREATE TEMP TABLE own AS SELECT DISTINCT * FROM triples WHERE contains(p, '.') AND s IN (SELECT id FROM topics);
+CREATE TEMP TABLE own AS FROM triples WHERE s IN (SELECT id FROM topics) AND contains(p, '.');
 
 -- Titles have moved since Freebase closed, so a page's id is preferred; the step `link_pages` does that.
 DELETE FROM page_items WHERE entity IN (SELECT id FROM topics);
@@ -29,9 +29,10 @@ FROM topics ORDER BY id;
 -- step: add_edges
 -- Section 3.1 chooses an entity's type by how many of its edges each one owns.
 INSERT INTO types
-SELECT s, as_path(o), coalesce(edges, 0) FROM own
-LEFT JOIN (SELECT s, regexp_replace(p, '\.[^.]*$', '') AS o, count(*) AS edges FROM own GROUP BY ALL) USING (s, o)
-WHERE p = 'type.object.type' ORDER BY ALL;
+WITH by_property AS (SELECT s, p, count(*) AS edges FROM own GROUP BY ALL),
+by_type AS (SELECT s, regexp_replace(p, '\.[^.]*$', '') AS o, sum(edges) AS edges FROM by_property GROUP BY ALL)
+SELECT s, as_path(o), coalesce(edges, 0)
+FROM (SELECT DISTINCT s, o FROM own WHERE p = 'type.object.type') LEFT JOIN by_type USING (s, o) ORDER BY ALL;
 
 -- A mediator is a node with no name, such as a role in a film. The way through it is one edge with both properties.
 INSERT INTO relations

@@ -4,10 +4,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+import numpy as np
+
 from kgannot.dumps.archive import Archive, Block, Tally
 from kgannot.errors import FileError
 
-BLOCK_BYTES = 8 << 20
+BLOCK_BYTES = 4 << 20
 _ESCAPE = re.compile(r"\\(?:u([0-9A-Fa-f]{4})|U(000[0-9A-Fa-f]{5}|0010[0-9A-Fa-f]{4})|(.))")
 _WHOLE_LINE = re.compile(rb"\s*(?:#.*|.*\.\s*)?")
 _BROKEN_LINE = re.compile(rb"(?m)^(?!#|.*\.[ \t\r]*$).*\S")
@@ -23,9 +25,12 @@ def line_blocks(archive: Archive, head: bytes) -> Iterator[Block]:
         raise FileError(archive.path, "is cut off in the middle of a triple; download it again")
 
 
-def count_lines(block: bytes, kept: int) -> Tally:
-    lines = block.count(b"\n") + (block[-1:] not in b"\n")
-    broken = 0 if lines == block.count(b".\n") else len(_BROKEN_LINE.findall(block))
+def count_lines(text: bytes, kept: int) -> Tally:
+    """`text` is a block's lines, after a line break."""
+    data = np.frombuffer(text, np.uint8)
+    ends = np.flatnonzero(data == ord("\n"))[1:]
+    lines = len(ends) + (not text.endswith(b"\n"))
+    broken = 0 if lines == np.count_nonzero(data[ends - 1] == ord(".")) else len(_BROKEN_LINE.findall(text))
     tally = Tally()
     tally.counts.update(
         {"triples": kept, "triples not needed": max(0, lines - broken - kept), "malformed records": broken}

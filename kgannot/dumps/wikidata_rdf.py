@@ -82,7 +82,7 @@ def parse_ntriples(block: bytes, language: Language) -> Parsed:
         text = text.replace(long, short)
     lines = [line for pattern in _AS_THEY_ARE for line in tab_lines(pattern.findall(text))]
     lines += tab_lines(_texts_and_sitelinks(text, language))
-    return Parsed({"wikidata_rdf": b"".join(line + b"\n" for line in lines)}, count_lines(block, len(lines)))
+    return Parsed({"wikidata_rdf": b"".join(line + b"\n" for line in lines)}, count_lines(text, len(lines)))
 
 
 def _texts_and_sitelinks(text: bytes, language: Language) -> Iterator[tuple[bytes, bytes, bytes]]:

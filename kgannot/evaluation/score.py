@@ -22,20 +22,27 @@ def score(
 ) -> SpanReport:
     """conlleval's entity scores. With `strict`, a span with ill-formed tags does not count as a span."""
     labels = LabelMap.parse(map, types, encoding)
-    with paused_gc():
-        truth, guesses = (
-            labels.apply(read_corpus(path, strict=strict, encoding=encoding)) for path in (gold, predicted)
-        )
-        for expected, found in zip_longest(truth, guesses):
-            if not expected or not found:
-                longer, shorter = (gold, predicted) if expected else (predicted, gold)
-                raise FileError(longer, f"goes on after {shorter} has ended", (expected or found).line)
-            if expected.tokens != found.tokens:
-                raise _misaligned(gold, expected, predicted, found)
-        labels.check_found(truth, guesses)
-        return score_spans(
-            (ours.tokens, ours.mentions, theirs.mentions) for ours, theirs in zip(truth, guesses, strict=True)
-        )
+
+    def read(path: PathArg) -> list[Sentence]:
+        return labels.apply(read_corpus(path, strict=strict, encoding=encoding))
+
+    with paused_gc():  # The sentences are gone again before the collector wakes.
+        return _score(gold, read(gold), predicted, read(predicted), labels)
+
+
+def _score(
+    gold: PathArg, truth: list[Sentence], predicted: PathArg, guesses: list[Sentence], labels: LabelMap
+) -> SpanReport:
+    for expected, found in zip_longest(truth, guesses):
+        if not expected or not found:
+            longer, shorter = (gold, predicted) if expected else (predicted, gold)
+            raise FileError(longer, f"goes on after {shorter} has ended", (expected or found).line)
+        if expected.tokens != found.tokens:
+            raise _misaligned(gold, expected, predicted, found)
+    labels.check_found(truth, guesses)
+    return score_spans(
+        (ours.tokens, ours.mentions, theirs.mentions) for ours, theirs in zip(truth, guesses, strict=True)
+    )
 
 
 def _misaligned(gold: PathArg, expected: Sentence, predicted: PathArg, found: Sentence) -> FileError:

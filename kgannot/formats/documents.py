@@ -137,7 +137,7 @@ def as_record(document: Document) -> dict[str, Any]:
         tags = to_iob2(mentions, offsets[-1])  # type: ignore[arg-type]
         record |= {"tokens": tokens, "sentence_starts": offsets[:-1], "tags": tags, "mentions": mentions}
     if document.domains:
-        ranked = [{"label": label, "score": round(score, 5)} for label, score in document.domains]
+        ranked = [{"label": label, "score": score} for label, score in document.domains]
         record |= {"domain": document.domains[0][0], "domains": ranked}
     return record
 

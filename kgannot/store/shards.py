@@ -1,11 +1,16 @@
 """Shards: the rows that a worker leaves in a file, for the one process that may write to the store."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Generic, TypeVar
 
 import msgspec
-from isal import igzip
+
+if sys.version_info >= (3, 14):
+    from compression import zstd as zstd
+else:
+    from backports import zstd as zstd
 
 Result = TypeVar("Result")
 Rows = Sequence[msgspec.Struct] | bytes  # as bytes, they are tab-separated lines
@@ -15,8 +20,8 @@ _encoder = msgspec.json.Encoder()
 def write_shard(folder: Path, table: str, number: int, rows: Rows) -> str:
     """Returns the file's name."""
     # JSON Lines: msgspec writes and DuckDB reads them in less time than Arrow arrays take to build from objects.
-    name = f"{table}-{number:08}.{'tsv.gz' if isinstance(rows, bytes) else 'jsonl'}"
-    (folder / name).write_bytes(igzip.compress(rows, 1) if isinstance(rows, bytes) else _encoder.encode_lines(rows))
+    name = f"{table}-{number:08}.{'tsv.zst' if isinstance(rows, bytes) else 'jsonl'}"
+    (folder / name).write_bytes(zstd.compress(rows, 1) if isinstance(rows, bytes) else _encoder.encode_lines(rows))
     return name
 
 

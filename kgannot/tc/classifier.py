@@ -162,4 +162,7 @@ class Classifier(Model):
         )
         best = scores.softmax(1).topk(min(top, len(self.labels)))
         names = np.array(self.labels, object)[best.indices.cpu().numpy()].tolist()
-        return [list(zip(*pair, strict=True)) for pair in zip(names, best.values.tolist(), strict=True)]
+        return [
+            list(zip(*pair, strict=True))
+            for pair in zip(names, best.values.double().round(decimals=5).tolist(), strict=True)
+        ]

@@ -45,7 +45,8 @@ class Pipeline:
     def __call__(self, texts: str | Iterable[str]) -> list[dict[str, Any]]:
         """For each text, the record that `tag` writes as JSONL."""
         documents = map(Document, [texts] if isinstance(texts, str) else texts)
-        return [msgspec.to_builtins(as_record(document)) for chunk in self.label(documents) for document in chunk]
+        with paused_gc():
+            return [msgspec.to_builtins(as_record(document)) for chunk in self.label(documents) for document in chunk]
 
     def label(self, documents: Iterable[Document]) -> Iterator[list[Document]]:
         for chunk in _chunks(documents):
