@@ -7,10 +7,12 @@ import subprocess
 import sys
 import unicodedata
 
+import numpy as np
 import pytest
 import torch
 from conftest import ROOT
 from safetensors.torch import load_file
+from world import CITY, item
 
 from kgannot import api
 from kgannot.corpus import Mention, Sentence
@@ -184,6 +186,12 @@ def test_training_on_the_store_takes_its_corpus_gazetteer_and_vectors(demo, tmp_
     assert report.gazetteer_entries > 80 and report.vectors > 20
 
 
+def test_a_model_of_the_stored_corpus_has_the_store_s_language(world):
+    world.crawl({f"{n}": f"Vive en Lima desde {n}." for n in range(9)}, [item("Q1", "Lima", CITY, lang="es")], "es")
+    report = api.train("ner", world.folder / "model", settings=SMALL, db=world.db)
+    assert (report.language, report.gazetteer_entries) == ("es", 1)
+
+
 @pytest.mark.parametrize(("task", "fine_tune"), [("ner", False), ("ner", True), ("tc", False), ("tc", True)])
 def test_a_model_with_an_encoder_works_without_the_original(task, fine_tune, encoder, tmp_path):
     copy = shutil.copytree(encoder, tmp_path / "encoder")
@@ -206,8 +214,6 @@ def test_a_sentence_longer_than_the_encoder_is_read_to_its_end(encoder):
 @pytest.mark.parametrize("device", ["meta", *["cuda"] * torch.cuda.is_available()])
 @pytest.mark.parametrize("task", ["ner", "typer"])
 def test_the_loss_stays_on_the_model_s_device(task, device, models):
-    import numpy as np
-
     model = load_model(models / task, MODELS.values())
     sentences = corpus(9) if task == "ner" else [Sentence(["Sinop", "var"], [Mention(0, 1, "city_name")])]
     examples, batch = model.examples(sentences, for_training=True), np.arange(len(sentences))

@@ -89,7 +89,9 @@ def _training_options(command: Callable[..., None]) -> Callable[..., None]:
         ),
         map_option,
         types_option,
-        click.option("--lang", metavar="CODE", help="tr or en.  [default: told from the training data]"),
+        click.option(
+            "--lang", metavar="CODE", help="[default: the stored corpus's; for files, tr or en by their words]"
+        ),
         encoding_option,
         device_option,
         db_option,
@@ -195,7 +197,7 @@ def experiment(recipes: tuple[Path, ...], output: Path, as_json: bool, **options
 )
 @click.option("--input-format", type=click.Choice(TAG_INPUTS), help="[default: told from the content]")
 @click.option("--top", type=click.IntRange(1), default=5, help="How many classes a classifier lists.")
-@click.option("--lang", metavar="CODE", help="With --gazetteer: tr or en.  [default: tr]")
+@click.option("--lang", metavar="CODE", help="The language of --gazetteer.  [default: tr]")
 @encoding_option
 @device_option
 @db_option

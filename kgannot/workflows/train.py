@@ -84,8 +84,15 @@ def train(
     training, development, testing = _read_splits(task, train, dev, test, LabelMap.parse(map, types, encoding), db)
     if chosen.max_sentences:
         training = training_data.shuffled(training)[: chosen.max_sentences]
-    language = earlier.parts.language if earlier else training_data.guess_language(training)
-    parts = Parts(chosen, get_language(lang.lower()) if lang else language, {"labels": sorted(_labels(task, training))})
+    if lang:
+        language = get_language(lang.lower())
+    elif earlier:
+        language = earlier.parts.language
+    else:
+        language = (
+            training_data.guess_language(training) if train else training_data.stored_language(db or DEFAULT_STORE)
+        )
+    parts = Parts(chosen, language, {"labels": sorted(_labels(task, training))})
     _check_labels(task, parts.vocabularies["labels"], _labels(task, development), train, dev)
 
     with torch_threads(workers):
