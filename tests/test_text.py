@@ -47,7 +47,8 @@ def test_tokens(language, text, expected):
 @given(st.text("aSİı9 .,'’-(\n\u0307😀", max_size=30), st.sampled_from([TR, EN]))
 def test_tokens_cover_the_text_but_for_its_spaces(text, language):
     tokens = Tokens(text, language)
-    assert "".join(tokens[position] for position in range(len(tokens))) == text.replace(" ", "")
+    assert "".join(tokens.words) == text.replace(" ", "")
+    assert tokens.words == [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)]
     assert list(tokens.keys) == list(word_keys([tokens[position] for position in range(len(tokens))], language))
 
 

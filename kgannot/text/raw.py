@@ -58,5 +58,6 @@ def _normalized(text: str) -> tuple[str, Integers]:
     characters[is_space] = ord(" ")
     single = ~(is_space & np.roll(is_space, 1))
     characters, origins = characters[single], origins[single]
-    inner = (characters != ord(" ")) | (np.roll(characters, -1) != ord("\n"))  # A last dot must end its line.
-    return as_text(characters[inner]), origins[inner]
+    # A sentence's last dot must end its line, so a space at a line's end becomes a break too.
+    characters[(characters == ord(" ")) & (np.roll(characters, -1) == ord("\n"))] = ord("\n")
+    return as_text(characters), origins
