@@ -49,7 +49,7 @@ def test_tokens_cover_the_text_but_for_its_spaces(text, language):
     tokens = Tokens(text, language)
     assert "".join(tokens.words) == text.replace(" ", "")
     assert tokens.words == [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)]
-    assert list(tokens.keys) == list(word_keys([tokens[position] for position in range(len(tokens))], language))
+    assert list(tokens.keys) == list(word_keys([tokens.words[position] for position in range(len(tokens))], language))
 
 
 @pytest.mark.parametrize("pieces", ["Sinop|'ta", "O'Neil|", "O'Neil|'e", "IĞDIR|'DA", "Van|’ın", "1990|'da"])
